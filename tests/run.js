@@ -6,6 +6,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { parseArgs, stripVTControlCharacters } from "node:util";
 import { filesUnder, root } from "../build/paths.js";
+import { MACHINE_ROOTS } from "./support/machine-roots.js";
 import { eventually, processesUsing } from "./support/processes.js";
 import { NO_TESTS } from "./support/tiers.js";
 
@@ -16,6 +17,7 @@ const WORKERS = Math.min(2 * availableParallelism(), 8);
 const LONGEST = /^lint|slim-image|npm-package|build|faults|timeouts|widgets|lists|tasks|examples/;
 /** A script runs in a runner where it can. The full tier runs these again with every script in the calling process. */
 const ALSO_IN_CALLER = /^scripts\/(script|reports|state)\./;
+const REACHES_A_REGISTRY = /slim-image|npm-package/;
 
 const { values, positionals: wanted } = parseArgs({ options: { tier: { type: "string" } }, allowPositionals: true });
 const { tier } = values;
@@ -25,7 +27,7 @@ const suites = join(root, "tests", "suites");
 const suiteJobs = filesUnder(suites).map((file) => ({
   name: relative(suites, file),
   command: [process.execPath, file],
-  env: { EGO_BROWSER_TEST_TIER: tier },
+  env: { EGO_BROWSER_TEST_TIER: tier, ...(REACHES_A_REGISTRY.test(file) && MACHINE_ROOTS) },
 }));
 const callerJobs = suiteJobs
   .filter(({ name }) => ALSO_IN_CALLER.test(name))

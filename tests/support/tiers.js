@@ -1,5 +1,6 @@
 // uvu's suites, with each test in one of two tiers: `test(...)` runs in `npm test`, and `test.full(...)` in `npm run test:full`.
 import { suite as uvuSuite } from "uvu";
+import "./machine-roots.js";
 
 const { EGO_BROWSER_TEST_TIER: selectedTier, EGO_BROWSER_TEST_NAME: selectedName = "" } = process.env;
 export const NO_TESTS = "No test is selected.";

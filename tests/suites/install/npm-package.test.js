@@ -5,6 +5,7 @@ import { basename, join } from "node:path";
 import * as assert from "uvu/assert";
 import { root } from "../../../build/paths.js";
 import { withEgo } from "../../support/ego.js";
+import { MACHINE_ROOTS } from "../../support/machine-roots.js";
 import { HEADING, needing, withMainJob, writeProgram } from "../../support/machine.js";
 import { suite } from "../../support/tiers.js";
 
@@ -18,7 +19,8 @@ const AS_A_USER = Object.fromEntries(
 );
 
 async function step(ego, program, args, cwd = ego.folder) {
-  const { code, stdout, stderr } = await ego.command(args, { program, cwd, timeout: STEP_LIMIT_MS, env: AS_A_USER });
+  const env = { ...MACHINE_ROOTS, ...AS_A_USER };
+  const { code, stdout, stderr } = await ego.command(args, { program, cwd, timeout: STEP_LIMIT_MS, env });
   assert.is(code, 0, stdout + stderr);
   return stdout.trim();
 }

@@ -6,6 +6,7 @@ import { join } from "node:path";
 import * as assert from "uvu/assert";
 import { root } from "../../../build/paths.js";
 import { Ego, executable } from "../../support/ego.js";
+import { MACHINE_ROOTS } from "../../support/machine-roots.js";
 import { checksOf, HEADING, needing, withMainJob } from "../../support/machine.js";
 import { suite } from "../../support/tiers.js";
 
@@ -17,7 +18,7 @@ const inImage = needing(test, "root", "mmdebstrap", "chromium-headless-shell", "
 const lastStage = readFileSync(join(root, "Dockerfile"), "utf8")
   .split(/^FROM /m)
   .at(-1);
-const host = new Ego();
+const host = new Ego(MACHINE_ROOTS);
 const image = join(host.folder, "image");
 
 /**
