@@ -1,6 +1,6 @@
 import type { Progress } from "../core/progress.ts";
 import { decodeText } from "../system/text-file.ts";
-import { evaluateHandle, inWorld } from "../tab/evaluate.ts";
+import { evaluateHandle } from "../tab/evaluate.ts";
 import type { TabFrame } from "../tab/frame.ts";
 import type { Handle } from "../tab/handle.ts";
 
@@ -44,7 +44,7 @@ export async function addTag(
   const { path, url, type } = options;
   const content = options.content ?? (path && decodeText(await frame.tab.session.host.readFile(path), path));
   if ((url ?? content) === undefined) throw new TypeError(`${progress.title} needs a url, a path or content`);
-  return await inWorld(progress, frame, "main", (world) =>
+  return await frame.inWorld(progress, "main", (world) =>
     evaluateHandle(world, appendTag, [{ isScript, content, url, type }]),
   );
 }

@@ -2,22 +2,19 @@ import { isBlocked } from "../core/blocked.ts";
 import type { Progress } from "../core/progress.ts";
 import { descendants } from "../core/shared/outline.ts";
 import type { Mark } from "../injected/overlay.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { assignRefs, readOutline } from "../query/snapshot/read.ts";
-import { inWorld } from "../tab/evaluate.ts";
 import type { Tab } from "../tab/tab.ts";
 import { boxInTab } from "./pointer.ts";
 
 /** A labelled box for each ref that the picture shows. */
 export function refMarks(progress: Progress, tab: Tab, fullPage: boolean): Promise<Mark[]> {
-  return inWorld(progress, tab.mainFrame, "isolated", async (top) => {
+  return tab.mainFrame.inWorld(progress, "isolated", async (top) => {
     const outline = await readOutline(top, { interactive: true, onlyInView: !fullPage });
     const nodes = [...descendants(outline.nodes)].filter(({ id }) => id !== undefined);
     await assignRefs(outline, nodes);
     const marks: Mark[] = [];
     for (const [world, own] of Map.groupBy(nodes, (node) => outline.worlds.get(node)!)) {
-      const boxes = await callOnDemand(
-        world,
+      const boxes = await world.call(
         "capture.uncoveredBoxes",
         own.map(({ id }) => id!),
       );

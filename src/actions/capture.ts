@@ -7,13 +7,11 @@ import { INSPECT } from "../core/inspect.ts";
 import { Progress } from "../core/progress.ts";
 import type { Box } from "../injected/input/actionability.ts";
 import type { Mark } from "../injected/overlay.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { readTarget } from "../query/read-target.ts";
 import { type Target, withElement, withMatches } from "../query/resolve.ts";
-import { inWorld } from "../tab/evaluate.ts";
 import { settle } from "../tab/settle.ts";
 import type { Tab } from "../tab/tab.ts";
-import { PageElement, World } from "../tab/world.ts";
+import { World } from "../tab/world.ts";
 import { boxInTab } from "./pointer.ts";
 
 export interface CaptureOptions {
@@ -79,7 +77,7 @@ async function maskMarks(progress: Progress, masks: Target[], fill = "#f0f"): Pr
   for (const mask of masks) {
     await withMatches(progress, mask, "all", async ({ world, ids }) => {
       for (const id of ids) {
-        const inFrame = await new PageElement(world, id).call("boundingBox");
+        const inFrame = await world.element(id).call("boundingBox");
         const box = inFrame && !isBlocked(inFrame) ? await boxInTab(progress, world.frame, inFrame) : undefined;
         if (box && !isBlocked(box)) marks.push({ ...box, fill });
       }
@@ -124,11 +122,10 @@ async function stopAnimations(progress: Progress, tab: Tab): Promise<AsyncDispos
 
 /** Has lazy content load, and inner scrollers show all that they hold, until it is disposed. */
 async function unfoldContent(world: World, elementId?: number): Promise<AsyncDisposable> {
-  const { progress, frame, context } = world;
-  const foldBack = (): Promise<unknown> =>
-    callOnDemand(new World(frame, context, new Progress(progress.title, 0)), "capture.foldBack");
+  const { progress, frame } = world;
+  const foldBack = (): Promise<unknown> => world.untimed.call("capture.foldBack");
   try {
-    const { hasChanged, isPartial } = await callOnDemand(world, "capture.unfold", elementId ?? null);
+    const { hasChanged, isPartial } = await world.call("capture.unfold", elementId ?? null);
     if (isPartial) frame.tab.note(`${progress.title}: it scrolls, and the picture has only the part that it shows`);
     if (hasChanged)
       await settle(progress, frame.tab, { limitMs: FRAMES_PATIENCE_MS, staleAfterMs: FRAMES_PATIENCE_MS });
@@ -180,12 +177,7 @@ export async function takePicture(
     const captureBeyondViewport = inView.width < clip.width || inView.height < clip.height;
     const { style, caret, omitBackground, quality, scale } = options;
     try {
-      await world.call("showOverlay", "screenshot", {
-        marks,
-        style,
-
-        hideCaret: caret !== "initial",
-      });
+      await world.call("showOverlay", "screenshot", { marks, style, hideCaret: caret !== "initial" });
       if (omitBackground)
         await world.send("Emulation.setDefaultBackgroundColorOverride", { color: { r: 0, g: 0, b: 0, a: 0 } });
       const request = {
@@ -196,15 +188,12 @@ export async function takePicture(
       };
       return (await world.send("Page.captureScreenshot", request)).data;
     } finally {
-      // This has to happen after a timeout too.
-      const tidying = new World(world.frame, world.context, new Progress(title, 0))
-        .call("hideOverlay", "screenshot")
-        .catch(ignore);
+      const tidying = world.untimed.call("hideOverlay", "screenshot").catch(ignore);
       if (omitBackground) tab.send("Emulation.setDefaultBackgroundColorOverride", {}).catch(ignore);
       await progress.race(tidying);
     }
   };
-  const data = await tab.withInput(progress, () => inWorld(progress, tab.mainFrame, "isolated", capture));
+  const data = await tab.withInput(progress, () => tab.mainFrame.inWorld(progress, "isolated", capture));
   return Buffer.from(data, "base64");
 }
 

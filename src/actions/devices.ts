@@ -1,4 +1,3 @@
-import { getOrCreate } from "../core/collections.ts";
 import { ignore } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import type { Point } from "../injected/input/actionability.ts";
@@ -63,7 +62,7 @@ export class Devices {
   }
 
   static of(tab: Tab): Devices {
-    return getOrCreate(Devices.#ofTab, tab, () => new Devices(tab));
+    return Devices.#ofTab.getOrInsertComputed(tab, () => new Devices(tab));
   }
 
   get isDragging(): boolean {

@@ -37,7 +37,7 @@ export async function changeInPage<T>(element: PageElement, change: () => Promis
 async function guardOtherFrames(progress: Progress, own: TabFrame): Promise<Disposable> {
   const others = own.tab.frames().filter((frame) => frame !== own && frame.state.isolated);
   const callAll = (during: Progress, name: "guardFocus" | "endFocusGuard"): Promise<unknown> =>
-    Promise.allSettled(others.map((frame) => frame.world(during).then((world) => world.call(name))));
+    Promise.allSettled(others.map((frame) => frame.call(during, name)));
   if (others.length > 0) await settlesWithin(callAll(progress, "guardFocus"), GUARD_PATIENCE_MS);
   return disposable(() => void callAll(new Progress(progress.title, 0), "endFocusGuard"));
 }

@@ -63,12 +63,7 @@ async function isFocusIn(
   test: "isFocusSecret" | "isFocusInCodeEditor",
 ): Promise<boolean> {
   const frames = tab.dialog ? [] : tab.frames().filter(({ state }) => state.isolated);
-  const asking = frames.map((frame) =>
-    frame
-      .world(progress)
-      .then((world) => world.call(test))
-      .catch(() => false),
-  );
+  const asking = frames.map((frame) => frame.call(progress, test).catch(() => false));
   return (await Promise.all(asking)).includes(true);
 }
 

@@ -9,7 +9,7 @@ import { quote } from "../core/text.ts";
 import type { RuleStep } from "../injected/consent-rules.ts";
 import type { Overlay, OverlayButton } from "../injected/on-demand/overlays/overlays.ts";
 import { findMatches, findOne, type Target } from "../query/find.ts";
-import { callOnDemand, readFrame } from "../query/on-demand.ts";
+import { readFrame } from "../query/on-demand.ts";
 import type { TabFrame } from "../tab/frame.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { World } from "../tab/world.ts";
@@ -31,7 +31,7 @@ type Blocking = Map<TabFrame, number>;
 
 async function findOverlays(world: World, blocking?: Blocking, isInOverlay = false): Promise<Found[]> {
   const search = { isInOverlay, isForAction: !!blocking, targetId: blocking?.get(world.frame) };
-  const { overlays, frames } = await callOnDemand(world, "overlays.findOverlays", search);
+  const { overlays, frames } = await world.call("overlays.findOverlays", search);
   // A frame that is stuck must not hold up an action that has nothing to do with it.
   const relevant = frames.filter(({ id, isOverlay }) => !blocking || isOverlay || id === search.targetId);
   const inner = await Promise.all(
@@ -69,7 +69,7 @@ async function isFrameHidden({ frame, progress }: World): Promise<boolean> {
 
 function leaves({ world, ...overlay }: Found): Promise<boolean> {
   const isGone = async (): Promise<boolean> =>
-    !world.isCurrent || (await callOnDemand(world, "overlays.isGone", overlay)) || (await isFrameHidden(world));
+    !world.isCurrent || (await world.call("overlays.isGone", overlay)) || (await isFrameHidden(world));
   return holdsWithin(world, LEAVING_MS, async () => (await isGone().catch(ignoreContextLost)) ?? true);
 }
 
@@ -100,7 +100,7 @@ async function declineByRules(world: World): Promise<string | undefined> {
 
 /** Says whether nothing that can be turned off is still on. */
 async function untickAll({ world, id }: Found): Promise<boolean> {
-  const ticked = (): Promise<number[]> => callOnDemand(world, "overlays.tickedOptions", id);
+  const ticked = (): Promise<number[]> => world.call("overlays.tickedOptions", id);
   for (const option of await ticked())
     if ((await ticked()).includes(option) && !(await click(world, option))) return false;
   return (await ticked()).length === 0;

@@ -1,5 +1,4 @@
 // Ties the public classes together, and sends their calls through the instrumentation.
-import { getOrCreate } from "../core/collections.ts";
 import { INSPECT } from "../core/inspect.ts";
 import { instrument } from "../session/instrumentation.ts";
 import type { Session } from "../session/session.ts";
@@ -102,13 +101,13 @@ const frames = new WeakMap<TabSet, Map<TabFrame | undefined, Frame>>();
 
 export function defineApi(): void {
   Object.assign(create, {
-    page: (tabs) => getOrCreate(pages, tabs, () => new Page(tabs)),
-    context: ({ context }) => getOrCreate(contexts, context, () => new BrowserContext(context)),
-    browser: (session) => getOrCreate(browsers, session, () => new Browser(session)),
+    page: (tabs) => pages.getOrInsertComputed(tabs, () => new Page(tabs)),
+    context: ({ context }) => contexts.getOrInsertComputed(context, () => new BrowserContext(context)),
+    browser: (session) => browsers.getOrInsertComputed(session, () => new Browser(session)),
     frame(tabs, given) {
       const frame = given === tabs.tab?.mainFrame ? undefined : given;
-      const known = getOrCreate(frames, tabs, () => new Map<TabFrame | undefined, Frame>());
-      return getOrCreate(known, frame, () => new Frame({ tabs, frame, steps: [], label: "frame" }));
+      const known = frames.getOrInsert(tabs, new Map<TabFrame | undefined, Frame>());
+      return known.getOrInsertComputed(frame, () => new Frame({ tabs, frame, steps: [], label: "frame" }));
     },
     locator: (spec) => new Locator(spec),
     frameLocator: (iframe) => new FrameLocator(iframe),

@@ -7,9 +7,8 @@ import { plural, truncate } from "../core/text.ts";
 import type { Timeline } from "../injected/on-demand/audit/timeline.ts";
 import { ISOLATED_WORLD } from "../protocol/messages.ts";
 import { command } from "../protocol/types.ts";
-import { callOnDemand, refsOf } from "../query/on-demand.ts";
-import { inWorld } from "../tab/evaluate.ts";
-import { askFrames, SETTLE_TIMEOUT_MS, settle } from "../tab/settle.ts";
+import { refsOf } from "../query/on-demand.ts";
+import { askFrames, settle, SETTLE_TIMEOUT_MS } from "../tab/settle.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { World } from "../tab/world.ts";
 import { compare, distinct, type Fault, isIncidental, remainingMs, type Run, withConditions } from "./findings.ts";
@@ -26,7 +25,7 @@ async function waitForLateWork(world: World, earlier: Fault[]): Promise<void> {
   const { progress, frame } = world;
   const rest = (): Promise<unknown> => settle(progress, frame.tab, { staleAfterMs: SETTLE_TIMEOUT_MS });
   await rest();
-  const timeline = await callOnDemand(world, "audit.readTimeline");
+  const timeline = await world.call("audit.readTimeline");
   const lastStepAt = timeline.interactions.findLast(({ verb }) => !/resize|scroll/.test(verb))?.time;
   const until = Date.now() + (lastStepAt ?? timeline.startedAt) + LATE_WORK_MS - timeline.readAt;
   const needed = earlier.map((fault) => remainingMs(fault, timeline)).filter((each) => each < LATE_WORK_MS * 2);
@@ -48,13 +47,13 @@ async function withRefs(world: World, findings: Finding[]): Promise<Finding[]> {
 }
 
 async function checkAccessibility(world: World): Promise<{ findings: Finding[]; skipsContrast: boolean }> {
-  if (!(await callOnDemand(world, "audit.hasAxe"))) {
+  if (!(await world.call("audit.hasAxe"))) {
     const source = await world.progress.race(world.frame.tab.session.host.readLibrary("axe-core"));
     // axe pauses between its rules, and no timer fires in a page whose scripts are off.
     const timer = "setTimeout=(run,delay)=>delay?0:void Promise.resolve().then(run)";
     await world.callFunction(`function(module,define,${timer}){${new TextDecoder().decode(source)}\n}`, []);
   }
-  const { findings, skipsContrast } = await callOnDemand(world, "audit.accessibilityFaults");
+  const { findings, skipsContrast } = await world.call("audit.accessibilityFaults");
   return { findings: await withRefs(world, findings), skipsContrast };
 }
 
@@ -122,7 +121,7 @@ async function auditDocument(world: World, wanted: Size[] | undefined, setting?:
   const signatures = earlier.flatMap(({ conditions }) => conditions.shown?.signature ?? []);
   const [access, counts] = await Promise.all([
     Promise.all(worlds.map(checkAccessibility)),
-    Promise.all(worlds.map((each) => callOnDemand(each, "audit.countShown", signatures))),
+    Promise.all(worlds.map((each) => each.call("audit.countShown", signatures))),
   ]);
 
   progress.status = "was trying the sizes";
@@ -134,7 +133,7 @@ async function auditDocument(world: World, wanted: Size[] | undefined, setting?:
   const overflows = await tab.withInput(progress, () => findOverflows(world, sizes, current, metrics));
 
   progress.status = "was reading the errors";
-  const readTimeline = (each: World): Promise<Timeline> => callOnDemand(each, "audit.readTimeline");
+  const readTimeline = (each: World): Promise<Timeline> => each.call("audit.readTimeline");
   const readFrame = async (each: World): Promise<Timeline> => {
     const timeline = await readTimeline(each);
     return {
@@ -176,5 +175,5 @@ async function auditDocument(world: World, wanted: Size[] | undefined, setting?:
 export async function audit(progress: Progress, tab: Tab, sizes?: Size[], metrics?: DeviceMetrics): Promise<string> {
   const { unreachableUrl } = tab.model.mainFrame;
   if (unreachableUrl) throw new Error(`${progress.title}: ${withoutPasswords(unreachableUrl)} did not load`);
-  return await inWorld(progress, tab.mainFrame, "isolated", (world) => auditDocument(world, sizes, metrics));
+  return await tab.mainFrame.inWorld(progress, "isolated", (world) => auditDocument(world, sizes, metrics));
 }

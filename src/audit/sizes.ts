@@ -1,9 +1,7 @@
 // Shows the page at other sizes for a moment, to find what overflows there.
 import { settlesWithin } from "../core/duration.ts";
-import { Progress } from "../core/progress.ts";
 import type { Finding } from "../core/shared/findings.ts";
 import type { Protocol } from "../protocol/types.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { settle } from "../tab/settle.ts";
 import { World } from "../tab/world.ts";
 
@@ -27,11 +25,9 @@ async function resize(world: World, metrics: DeviceMetrics | undefined): Promise
   await settle(world.progress, world.frame.tab, { limitMs: SETTLE_MS, staleAfterMs: SETTLE_MS });
 }
 
-async function restore({ frame, context, progress }: World, metrics: DeviceMetrics | undefined): Promise<void> {
-  // This has to happen after a timeout too.
-  const world = new World(frame, context, new Progress(progress.title, 0));
+async function restore(world: World, metrics: DeviceMetrics | undefined): Promise<void> {
   await resize(world, metrics);
-  await callOnDemand(world, "audit.restoreView");
+  await world.call("audit.restoreView");
 }
 
 /** `metrics` are the tab's own, or absent where it follows a window. */
@@ -42,11 +38,11 @@ export async function findOverflows(
   metrics?: DeviceMetrics,
 ): Promise<Finding[]> {
   const find = async (size: Size): Promise<Finding[]> =>
-    [(await callOnDemand(world, "audit.findOverflow", nameOfSize(size))) ?? []].flat();
+    [(await world.call("audit.findOverflow", nameOfSize(size))) ?? []].flat();
   const others = sizes.filter((size) => nameOfSize(size) !== nameOfSize(current));
   const findings = others.length < sizes.length ? await find(current) : [];
   if (others.length === 0) return findings;
-  await callOnDemand(world, "audit.rememberView");
+  await world.call("audit.rememberView");
   try {
     for (const size of others) {
       const screen = { screenWidth: size.width, screenHeight: size.height };
@@ -54,7 +50,7 @@ export async function findOverflows(
       findings.push(...(await find(size)));
     }
   } finally {
-    await settlesWithin(restore(world, metrics), RESTORE_PATIENCE_MS);
+    await settlesWithin(restore(world.untimed, metrics), RESTORE_PATIENCE_MS);
   }
   return findings;
 }

@@ -1,7 +1,6 @@
 // The caller's side of a script that runs in a runner: it prints what the script says, and is its host.
 import type { Connection } from "../cdp/connection.ts";
 import { whileAlive } from "../cdp/heartbeat.ts";
-import { getOrCreate } from "../core/collections.ts";
 import { settlesWithin } from "../core/duration.ts";
 import { BrowserUnavailableError, EXIT, messageOf } from "../core/errors.ts";
 import {
@@ -22,7 +21,7 @@ import {
   unpackValues,
 } from "../protocol/runner-messages.ts";
 import { signalProcess, workingFolder } from "../system/os.ts";
-import { fenceOf, confineServices } from "./guarded-services.ts";
+import { confineServices, fenceOf } from "./guarded-services.ts";
 import { hostServices } from "./host-services.ts";
 import { OutputQueue, writeOrExit } from "./output.ts";
 import { type Settings, watchCommandOf } from "./settings.ts";
@@ -45,7 +44,7 @@ const TIMEOUT_REPORT_MS = 1500;
 function serveRequests(connection: Connection, services: HostServices): (message: FromRunner & { id: number }) => void {
   const running = new Map<number, AbortController>();
   const answer = async ({ id, service, args }: FromRunner & { kind: "request" }): Promise<void> => {
-    const stop = getOrCreate(running, id, () => new AbortController());
+    const stop = running.getOrInsertComputed(id, () => new AbortController());
     try {
       if (!Object.hasOwn(services, service)) throw new Error("There is no such service");
       const serve = services[service].bind(services) as (...args: unknown[]) => Promise<unknown>;

@@ -2,7 +2,7 @@ import type { OptionRules } from "../core/options.ts";
 import type { WaitOptions } from "../core/progress.ts";
 import { truncate } from "../core/text.ts";
 import type { TabSet } from "../session/tab-set.ts";
-import { inWorld, evaluate } from "../tab/evaluate.ts";
+import { evaluate } from "../tab/evaluate.ts";
 
 export interface ResponseHead {
   ok: boolean;
@@ -48,7 +48,7 @@ export function fetchInPage(
   return tabs.onTab(title, "read", wait, async (progress, tab) => {
     progress.status = `got no whole response from ${truncate(url, 200)}`;
     const args = [url, { ...init, headers: [...new Headers(init.headers)] }, wait.timeout];
-    const answer = (await inWorld(progress, tab.mainFrame, "main", (world) =>
+    const answer = (await tab.mainFrame.inWorld(progress, "main", (world) =>
       evaluate(world, requestInPage, args),
     )) as PageAnswer;
     if (typeof answer !== "string") return [answer[0], new Uint8Array(answer[1])];

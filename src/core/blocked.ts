@@ -14,3 +14,5 @@ export const NOT_VISIBLE: Blocked & { hidden: true } = {
 };
 
 export const LOST_FOCUS: Blocked = { blocked: "lost the focus before the text arrived, each time" };
+
+export const NAVIGATING: Blocked = { blocked: "found no settled document" };

@@ -1,13 +1,3 @@
-export function getOrCreate<K, V>(
-  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
-  key: K,
-  create: () => V,
-): V {
-  let value = map.get(key);
-  if (value === undefined) map.set(key, (value = create()));
-  return value;
-}
-
 /** Makes an entry the latest. Past the limit, the oldest is dropped, and its key is given. */
 export function setLatest<K, V>(map: Map<K, V>, key: K, value: V, limit: number): K | undefined {
   map.delete(key);

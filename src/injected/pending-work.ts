@@ -1,5 +1,4 @@
 // What a document is still working on, apart from its requests.
-import { getOrCreate } from "../core/collections.ts";
 import { BRIEF_TIMER_MS, SHORT_TIMER_MS, TIMER_WORK } from "../core/shared/page-hooks.ts";
 import { askHooks, OVERDUE_MS } from "./ask-hooks.ts";
 import { isVisible } from "./dom/states.ts";
@@ -27,7 +26,7 @@ export interface PendingWork {
 const firstSeenAt = shared("firstSeenAt", new WeakMap<Element, number>());
 
 function ageOf(element: Element): number {
-  return performance.now() - getOrCreate(firstSeenAt, element, () => performance.now());
+  return performance.now() - firstSeenAt.getOrInsertComputed(element, () => performance.now());
 }
 
 function endsWithin({ playState, effect, timeline }: Animation, milliseconds: number): boolean {

@@ -1,5 +1,5 @@
 // The handlers of the `Ego.*` commands.
-import { getOrCreate, setLatest } from "../core/collections.ts";
+import { setLatest } from "../core/collections.ts";
 import { settlesWithin } from "../core/duration.ts";
 import { BrowserUnavailableError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -249,7 +249,7 @@ export function commandHandlers(services: Services, runners: Runners): Handlers 
       return wantPrevious ? { previous } : {};
     },
     "Ego.swapAudit"({ tabId, key, text }, client) {
-      const own = getOrCreate(audits, usableTab(tabId, client).space, () => new Map<string, string>());
+      const own = audits.getOrInsert(usableTab(tabId, client).space, new Map<string, string>());
       return { previous: swap(own, key, text, LIMITS.auditedAddresses) };
     },
     async "Ego.findMappedScripts"({ tabId, sessionId, urls }, client) {

@@ -1,5 +1,4 @@
 import { proxyRules } from "../chrome/flags.ts";
-import { getOrCreate } from "../core/collections.ts";
 import { ignore } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { quote, truncate } from "../core/text.ts";
@@ -110,7 +109,7 @@ export class SpaceLifecycle {
 
   /** An isolated space gets its browser context when it is first used. */
   ensureContext(space: Space): Promise<void> {
-    return getOrCreate(this.#preparing, space, () => this.#prepare(space));
+    return this.#preparing.getOrInsertComputed(space, () => this.#prepare(space));
   }
 
   /** The context options that are not commands for a tab. */

@@ -1,10 +1,9 @@
 import type { Progress } from "../core/progress.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import type { Target } from "../query/resolve.ts";
-import { sourceOf, toPageArray, evaluate } from "../tab/evaluate.ts";
-import { type CollectOptions, Collection } from "./collection.ts";
+import { evaluate, sourceOf, toPageArray } from "../tab/evaluate.ts";
+import { Collection, type CollectOptions } from "./collection.ts";
 import { type More, scanList } from "./pager.ts";
-import { type ReadItems, ListScan } from "./scan.ts";
+import { ListScan, type ReadItems } from "./scan.ts";
 
 /** A page function that applies `fn` to each element of an array. Only its source is used. */
 function forEach(fn: unknown): () => void {
@@ -22,7 +21,7 @@ export async function collect<R>(
   const read: ReadItems<R> = async (world, ids, scanId) => {
     const main = await world.frame.world(progress, "main");
     const elements = await toPageArray(world, main, ids);
-    const before = await callOnDemand(world, "lists.placeItems", scanId, ids);
+    const before = await world.call("lists.placeItems", scanId, ids);
     const results = (await evaluate(main, forEach(fn ?? ((element: HTMLElement) => element.innerText)), [
       elements,
     ])) as R[];

@@ -7,10 +7,9 @@ import type { ClockState } from "../core/shared/clock.ts";
 import { plural, quote } from "../core/text.ts";
 import type { Pager } from "../injected/on-demand/lists/pager.ts";
 import { suggestLocators } from "../query/diagnosis/suggest.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { findMatches, keepTrying, type Target } from "../query/resolve.ts";
 import { shortAddress } from "../tab/network.ts";
-import { settle, settleIfNeeded, SETTLE_TIMEOUT_MS } from "../tab/settle.ts";
+import { settle, SETTLE_TIMEOUT_MS, settleIfNeeded } from "../tab/settle.ts";
 import type { Tab } from "../tab/tab.ts";
 import { PageElement } from "../tab/world.ts";
 import { type ListScan, type Look, POLL_MS } from "./scan.ts";
@@ -99,7 +98,7 @@ class PagedList<R> {
   async #readPager(): Promise<Pager> {
     for (let seen = this.#scan.last!; ; seen = await this.#scan.look()) {
       const ids = seen.items.filter(({ pinned }) => !pinned).map(({ id }) => id);
-      const pager = await callOnDemand(seen.world, "lists.readPager", ids, this.#pager?.nextSignature);
+      const pager = await seen.world.call("lists.readPager", ids, this.#pager?.nextSignature);
       if (!pager.isStale) return pager;
     }
   }
@@ -110,8 +109,8 @@ class PagedList<R> {
     if (more === true) return await this.#findControl(({ nextPageId, nextId }) => nextPageId ?? nextId);
     const matches = await findMatches(this.#scan.progress, more, "all");
     if (isBlocked(matches)) return undefined;
-    const id = await callOnDemand(matches.world, "lists.firstUsable", matches.ids);
-    return id === null ? undefined : new PageElement(matches.world, id);
+    const id = await matches.world.call("lists.firstUsable", matches.ids);
+    return id === null ? undefined : matches.world.element(id);
   }
 
   async #findControl(pick: (pager: Pager) => number | undefined): Promise<PageElement | undefined> {
@@ -166,7 +165,7 @@ class PagedList<R> {
     scan.allowNewDocument();
     const seen = await this.#awaitChange(before);
     const world = await target.frame.world(progress);
-    const arrival = await callOnDemand(world, "lists.describeArrival", pager.container);
+    const arrival = await world.call("lists.describeArrival", pager.container);
     const { url, loaderId } = target.frame.state;
     const place = shortAddress(url);
     const exchange = loaderId === from.loaderId ? undefined : tab.network.latest(loaderId);

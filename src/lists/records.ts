@@ -1,7 +1,7 @@
 import type { Progress } from "../core/progress.ts";
 import type { Field } from "../injected/on-demand/lists/cards.ts";
 import type { ListTraits, RecordsRead } from "../injected/on-demand/lists/records.ts";
-import { callOnDemand, refsOf } from "../query/on-demand.ts";
+import { refsOf } from "../query/on-demand.ts";
 import type { Target } from "../query/resolve.ts";
 import { Collection } from "./collection.ts";
 import { type More, scanList } from "./pager.ts";
@@ -86,7 +86,7 @@ export async function records(
   const withKeys = keyGiver();
   let traits: ListTraits = {};
   const read: ReadItems<ListRecord> = async (world, matchIds, scanId) => {
-    const found = JSON.parse(await callOnDemand(world, "lists.readRecords", matchIds, traits, scanId)) as RecordsRead;
+    const found = JSON.parse(await world.call("lists.readRecords", matchIds, traits, scanId)) as RecordsRead;
     traits = found.traits;
     const results = found.records.map(({ text, fields, links, states }) => ({
       ref: 0,

@@ -5,7 +5,6 @@ import { ignore } from "../core/errors.ts";
 import { Progress } from "../core/progress.ts";
 import { plural } from "../core/text.ts";
 import type { ListState } from "../injected/on-demand/lists/scan.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { findMatches, type Target } from "../query/resolve.ts";
 import type { Tab } from "../tab/tab.ts";
 import { World } from "../tab/world.ts";
@@ -92,10 +91,7 @@ export class ListScan<R> implements Disposable {
   [Symbol.dispose](): void {
     this.work[Symbol.dispose]();
     if (!this.last?.world.canAnswer) return;
-    const { frame, context } = this.last.world;
-    callOnDemand(new World(frame, context, new Progress(this.progress.title, 0)), "lists.endScan", this.#id).catch(
-      ignore,
-    );
+    this.last.world.untimed.call("lists.endScan", this.#id).catch(ignore);
   }
 
   get had(): string {
@@ -112,14 +108,14 @@ export class ListScan<R> implements Disposable {
     const { progress, last } = this;
     const isLong = last && last.items.length >= LONG_LIST && last.list.placeholders.every((kind) => !kind);
     if (isLong && last.world.isCurrent) {
-      const state = await callOnDemand(last.world, "lists.scrollStateIfUnchanged", this.#id);
+      const state = await last.world.call("lists.scrollStateIfUnchanged", this.#id);
       if (state) return (this.last = { ...last, list: { ...last.list, ...state } });
     }
     const matches = await findMatches(progress, this.target, "all");
     if (isBlocked(matches)) return undefined;
     const { world } = matches;
     const { ids, results, positions, before, ...read } = await this.#read(world, matches.ids, this.#id);
-    const list = read.list ?? (await callOnDemand(world, "lists.placeItems", this.#id, ids));
+    const list = read.list ?? (await world.call("lists.placeItems", this.#id, ids));
     // A result belongs to a place only if the list was not redrawn in between.
     const wasRedrawn = before?.isAbsolutelyPositioned && JSON.stringify(before.places) !== JSON.stringify(list.places);
     if (!list.isWhole || read.isStale || wasRedrawn) return undefined;
@@ -173,7 +169,7 @@ export class ListScan<R> implements Disposable {
 
   async #scroll({ world }: Look<R>, offset: number): Promise<void> {
     this.work.onMove();
-    await callOnDemand(world, "lists.scrollList", this.#id, offset);
+    await world.call("lists.scrollList", this.#id, offset);
   }
 
   /** Scrolls to the list's start, and waits for what that loads: a chat puts its older messages there. */

@@ -54,7 +54,7 @@ class WheelScan<R> {
   constructor(scan: ListScan<R>, seen: Look<R>) {
     this.#scan = scan;
     this.#seen = seen;
-    this.#box = new PageElement(seen.world, seen.list.wheelBoxId!);
+    this.#box = seen.world.element(seen.list.wheelBoxId!);
   }
 
   /** Says whether the list moved, and waits until it has come to rest. */

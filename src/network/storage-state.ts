@@ -1,5 +1,4 @@
 // Playwright's storage state: logins as one JSON file.
-import { getOrCreate } from "../core/collections.ts";
 import { kindOf } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import type { ObjectStore, OriginStorage } from "../core/shared/origin-storage.ts";
@@ -119,7 +118,7 @@ export async function importState(
     }
     if (list.length + databases.length === 0) continue;
     const { origin } = new URL(entry.origin);
-    const merged = getOrCreate(items, origin, () => ({ origin, localStorage: [], indexedDB: [] }));
+    const merged = items.getOrInsertComputed(origin, () => ({ origin, localStorage: [], indexedDB: [] }));
     merged.localStorage = merged.localStorage.concat(list);
     merged.indexedDB.push(...databases.map((database) => ({ ...database, stores: database.stores ?? [] })));
   }

@@ -1,5 +1,4 @@
-import { getOrCreate } from "../core/collections.ts";
-import { SIGNAL_BINDING, type PageSignal } from "../core/shared/page-signal.ts";
+import { type PageSignal, SIGNAL_BINDING } from "../core/shared/page-signal.ts";
 import { ISOLATED_WORLD } from "./messages.ts";
 import { PageNews, type PageNewsState } from "./page-news.ts";
 import { type OpenRequest, PageWork, type PageWorkState } from "./page-work.ts";
@@ -256,7 +255,7 @@ export class TabModel {
   }
 
   #frame(id: string, sessionId: string): FrameState {
-    return getOrCreate(this.frames, id, () => newFrame(id, sessionId));
+    return this.frames.getOrInsertComputed(id, () => newFrame(id, sessionId));
   }
 
   #describe(described: Protocol.Page.Frame, sessionId: string): FrameState {

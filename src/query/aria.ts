@@ -5,7 +5,7 @@ import { printable } from "../core/text.ts";
 import type { Box } from "../injected/input/actionability.ts";
 import type { AriaJson } from "../injected/on-demand/aria.ts";
 import type { World } from "../tab/world.ts";
-import { callOnDemand, callOnDemandForNodes, readNamed } from "./on-demand.ts";
+import { readNamed } from "./on-demand.ts";
 import { readTarget } from "./read-target.ts";
 import type { Target } from "./resolve.ts";
 import { assignRefs, readOutline } from "./snapshot/read.ts";
@@ -60,8 +60,7 @@ async function readWithRefs(world: World, rootId: number | undefined, hasBoxes: 
   await assignRefs(outline, descendants(outline.nodes));
   const boxes = new Map<OutlineNode, Box | null>();
   for (const [home, nodes] of Map.groupBy(hasBoxes ? outline.worlds.keys() : [], (node) => outline.worlds.get(node)!)) {
-    const found = await callOnDemand(
-      home,
+    const found = await home.call(
       "capture.uncoveredBoxes",
       nodes.map(({ id }) => id!),
     );
@@ -87,8 +86,7 @@ export async function readAriaOf(
   const nodes =
     mode === "ai"
       ? await readWithRefs(world, rootId, boxes)
-      : (await readNamed(world, (answers) => callOnDemandForNodes(world, "aria.tree", rootId ?? null, boxes, answers)))
-          .nodes;
+      : (await readNamed(world, (answers) => world.callForNodes("aria.tree", rootId ?? null, boxes, answers))).nodes;
   return depth ? nodes.map((node) => toDepth(node, depth)) : nodes;
 }
 

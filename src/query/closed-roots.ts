@@ -2,10 +2,8 @@ import type { World } from "../tab/world.ts";
 
 /** Shows our in-page code the closed shadow roots of its document, and says whether there are any. */
 export async function revealClosedRoots(world: World): Promise<boolean> {
-  const {
-    reply,
-    backendNodeIds: [backendNodeId],
-  } = await world.callForNodes("planClosedRootScan");
+  const { reply, backendNodeIds } = await world.callForNodes("planClosedRootScan");
+  const [backendNodeId] = backendNodeIds;
   if (backendNodeId === undefined) return reply.hasClosedRoots;
   // Most pages have none, and this is the cheapest way to find that out.
   const { outerHTML } = await world.send("DOM.getOuterHTML", { backendNodeId, includeShadowDOM: true });
@@ -17,9 +15,6 @@ export async function revealClosedRoots(world: World): Promise<boolean> {
   const inClosedRoots = index.filter((_, position) => strings[value[position]!] === "closed");
   // One child of each parent is enough to reach every root.
   const byParent = new Map(inClosedRoots.map((node) => [nodes!.parentIndex![node], nodes!.backendNodeId![node]!]));
-  const resolved = await Promise.allSettled([...byParent.values()].map((id) => world.resolveNode(id)));
-  const objects = resolved.flatMap((each) => (each.status === "fulfilled" ? { objectId: each.value.objectId } : []));
-  await world.callInjected("addClosedRoots", objects);
-  for (const { objectId } of objects) world.release(objectId);
+  await world.callOnNodes("addClosedRoots", byParent.values());
   return true;
 }

@@ -59,8 +59,7 @@ async function frameOfRef(
 ): Promise<TabFrame | undefined> {
   const frames = [...new Set([target.frame, ...target.frame.tab.frames()])];
   const isHere = async (world: World): Promise<boolean> => (await queryDocument(world, [step], "count")).count > 0;
-  const hasSuccessor = async (world: World): Promise<boolean> =>
-    (await import("./on-demand.ts")).callOnDemand(world, "snapshot.findSuccessor", step.ref);
+  const hasSuccessor = (world: World): Promise<boolean> => world.call("snapshot.findSuccessor", step.ref);
   for (const test of [isHere, hasSuccessor])
     for (const frame of frames)
       if (!frame.isDetached && frame.state.isolated && (await test(await frame.world(progress)))) return frame;

@@ -5,11 +5,11 @@ import { quote, type TextPattern, toPattern, truncate } from "../core/text.ts";
 import type { Readable, ReadableRequest } from "../injected/on-demand/markdown/readable-html.ts";
 import type { World } from "../tab/world.ts";
 import { revealClosedRoots } from "./closed-roots.ts";
-import { callOnDemand, checkMaxChars, readFrame } from "./on-demand.ts";
-import { readTarget } from "./read-target.ts";
-import type { Target } from "./resolve.ts";
 import { toMarkdown } from "./markdown/convert.ts";
 import { type Heading, headingsOf, matchingHeadings, sectionsUnder } from "./markdown/sections.ts";
+import { checkMaxChars, readFrame } from "./on-demand.ts";
+import { readTarget } from "./read-target.ts";
+import type { Target } from "./resolve.ts";
 
 export interface MarkdownOptions {
   /** The most characters in the whole result: 20,000 by default, or `Infinity`. */
@@ -36,7 +36,7 @@ const UNREADABLE = {
 
 async function readHtml(world: World, request: ReadableRequest): Promise<Read> {
   await revealClosedRoots(world);
-  const { parts, ...own } = await callOnDemand(world, "markdown.readableHtml", request);
+  const { parts, ...own } = await world.call("markdown.readableHtml", request);
   const pieces = await Promise.all(
     parts.map(async (part): Promise<string | Read> => {
       if (typeof part === "string") return part;

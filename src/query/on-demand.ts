@@ -1,57 +1,15 @@
-// Calls the in-page code that reads whole pages, and injects it on first use.
+// What the readers of whole pages have in common.
 import { ignoreContextLost } from "../cdp/errors.ts";
 import { settlesWithin } from "../core/duration.ts";
 import type { Progress } from "../core/progress.ts";
 import { maskSecrets } from "../core/secrets.ts";
 import { truncate } from "../core/text.ts";
-import type { WithNodes } from "../injected/dom/with-nodes.ts";
-import type { OnDemandApi } from "../injected/on-demand/index.ts";
 import type { Answers } from "../injected/on-demand/names/name-lookup.ts";
-import type { Protocol } from "../protocol/types.ts";
-import { PageElement, WITH_NODE_IDS, type World } from "../tab/world.ts";
+import type { World } from "../tab/world.ts";
 import { readAxNodes } from "./accessibility-tree.ts";
 
-type Reply<K extends keyof OnDemandApi> = ReturnType<OnDemandApi[K]> extends WithNodes<infer T> ? T : never;
-
-const NOT_INJECTED = "the on-demand bundle is not injected";
-const CALL = `function(name,...args){const api=globalThis.ego${BUILD_ID}onDemand;return api?api[name](...args):"${NOT_INJECTED}"}`;
 const DEFAULT_MAX_CHARS = 20_000;
 const FRAME_PATIENCE_MS = 3000;
-
-export async function callOnDemandWith(
-  world: World,
-  name: keyof OnDemandApi,
-  args: Protocol.Runtime.CallArgument[],
-  options: Partial<Protocol.Runtime.CallFunctionOnRequest> = { returnByValue: true },
-): Promise<Protocol.Runtime.RemoteObject> {
-  const call = (): Promise<Protocol.Runtime.RemoteObject> =>
-    world.callFunction(CALL, [{ value: name }, ...args], options).catch((error: unknown) => {
-      throw world.describeError(error);
-    });
-  const result = await call();
-  if (result.value !== NOT_INJECTED) return result;
-  const { default: source } = await import("inline:injected/on-demand/index.ts");
-  await world.callFunction(`function(){globalThis.ego${BUILD_ID}onDemand||${source}}`, []);
-  return await call();
-}
-
-export async function callOnDemand<K extends keyof OnDemandApi>(
-  world: World,
-  name: K,
-  ...args: Parameters<OnDemandApi[K]>
-): Promise<Awaited<ReturnType<OnDemandApi[K]>>> {
-  const values = args.map((value) => ({ value }));
-  return (await callOnDemandWith(world, name, values)).value as Awaited<ReturnType<OnDemandApi[K]>>;
-}
-
-export async function callOnDemandForNodes<K extends keyof OnDemandApi>(
-  world: World,
-  name: K,
-  ...args: Parameters<OnDemandApi[K]>
-): Promise<{ reply: Reply<K>; backendNodeIds: number[] }> {
-  const values = args.map((value) => ({ value }));
-  return world.unpackNodes(await callOnDemandWith(world, name, values, { serializationOptions: WITH_NODE_IDS }));
-}
 
 /** Fetches the accessibility nodes of the elements whose role or name the markup did not settle. */
 export async function answer(world: World, questions: number[], backendNodeIds: number[]): Promise<Answers> {
@@ -76,7 +34,7 @@ export async function refsOf(world: World, ids: number[]): Promise<number[]> {
   const request = tab.connection.send("Ego.reserveRefs", { tabId: tab.id, count: ids.length });
   const { first } = await world.progress.race(request);
   // The refs of a document that has just gone are stale, like any others of it.
-  const refs = await callOnDemand(world, "snapshot.assignRefs", ids, first).catch(ignoreContextLost);
+  const refs = await world.call("snapshot.assignRefs", ids, first).catch(ignoreContextLost);
   return refs ?? ids.map((_, index) => first + index);
 }
 
@@ -87,7 +45,7 @@ export async function readFrame<T>(
   read: (inner: World) => Promise<T>,
 ): Promise<T | undefined> {
   const attempt = async (): Promise<T | undefined> => {
-    const frame = await new PageElement(world, id).contentFrame();
+    const frame = await world.element(id).contentFrame();
     if (!frame || frame.isDetached) return undefined;
     const ready = frame.world(world.progress).then(async (inner) => {
       if (inner.context.sessionId !== world.context.sessionId) await frame.tab.ping(inner.context.sessionId);

@@ -1,5 +1,4 @@
 import type { Progress } from "../core/progress.ts";
-import { inWorld } from "../tab/evaluate.ts";
 import { waitForParser } from "../tab/navigation.ts";
 import type { World } from "../tab/world.ts";
 import { type Target, withElement } from "./resolve.ts";
@@ -12,7 +11,7 @@ export async function readTarget<T>(
 ): Promise<T> {
   if (target.steps.length > 0 || target.root)
     return await withElement(progress, target, ({ world, id }) => read(world, id));
-  return await inWorld(progress, target.frame, "isolated", async (world) => {
+  return await target.frame.inWorld(progress, "isolated", async (world) => {
     await waitForParser(progress, target.frame, true);
     return await read(world);
   });

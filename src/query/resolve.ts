@@ -1,6 +1,6 @@
 // Waits for a locator's elements, and explains it if they do not come.
 import { ContextLostError } from "../cdp/errors.ts";
-import { type Blocked, isBlocked, NOT_VISIBLE } from "../core/blocked.ts";
+import { type Blocked, isBlocked, NAVIGATING, NOT_VISIBLE } from "../core/blocked.ts";
 import { WrongGuessError } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import type { ElementCall } from "../injected/element-calls.ts";
@@ -15,7 +15,6 @@ export { type Absent, findMatches, findOne, isAbsent, type Matches, queryDocumen
 /** The first tries scroll the element out from under a banner, and a short wait must not pay for the search. */
 const FIRST_CONSENT_CHECK = 4;
 const CONSENT_CHECK_TRIES = 5;
-const NAVIGATING: Blocked = { blocked: "found no settled document" };
 
 export function endReportWithLook(progress: Progress, tab: Tab): void {
   progress.look = async () => (await import("./snapshot/describe-page.ts")).lookForReport(tab);

@@ -1,6 +1,6 @@
 // Waits that locators, handles and frames share.
 import { ContextLostError } from "../cdp/errors.ts";
-import { type Blocked, isBlocked } from "../core/blocked.ts";
+import { type Blocked, isBlocked, NAVIGATING } from "../core/blocked.ts";
 import { ignore } from "../core/errors.ts";
 import { Progress } from "../core/progress.ts";
 import { disposable } from "../core/signal.ts";
@@ -41,7 +41,7 @@ export async function pollInPage(
   } catch (error) {
     const wasInterrupted = error instanceof ContextLostError || error instanceof EvaluationInterruptedError;
     if (!wasInterrupted || frame.isDetached) throw error;
-    return { blocked: "found no settled document" };
+    return NAVIGATING;
   }
 }
 

@@ -35,12 +35,8 @@ const LARGEST_VIEWPORT = 16_384;
 /** A page hears of a new size or medium, and hands it down to the frames of other sites, only as it is next drawn. */
 async function redraw(progress: Progress, tab: Tab): Promise<void> {
   if (tab.dialog) return;
-  for (const frame of tab.frames().filter((each) => !each.parent || each.children().length > 0)) {
-    await frame
-      .world(progress)
-      .then((world) => world.call("redraw"))
-      .catch(ignoreContextLost);
-  }
+  for (const frame of tab.frames().filter((each) => !each.parent || each.children().length > 0))
+    await frame.call(progress, "redraw").catch(ignoreContextLost);
 }
 
 function emulate(tabs: TabSet, method: string, setup: Setup): Promise<void> {

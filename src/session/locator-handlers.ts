@@ -1,5 +1,4 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { getOrCreate } from "../core/collections.ts";
 import type { Progress } from "../core/progress.ts";
 import type { TabSet } from "./tab-set.ts";
 
@@ -22,7 +21,7 @@ export class LocatorHandlers {
   #running: Promise<void> | undefined;
 
   static of(tabs: TabSet): LocatorHandlers {
-    const handlers = getOrCreate(LocatorHandlers.#known, tabs, () => new LocatorHandlers());
+    const handlers = LocatorHandlers.#known.getOrInsertComputed(tabs, () => new LocatorHandlers());
     tabs.beforeTry = handlers.#beforeTry;
     return handlers;
   }

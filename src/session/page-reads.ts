@@ -1,18 +1,17 @@
 // The calls that read a whole page or element. Their code is loaded when they are first used.
 import type { CaptureOptions, SavedFile } from "../actions/capture.ts";
-import { type OptionRules, checkOptions, WAIT_RULES } from "../core/options.ts";
+import { checkOptions, type OptionRules, WAIT_RULES } from "../core/options.ts";
 import type { Progress, WaitOptions } from "../core/progress.ts";
 import { describeType } from "../core/text.ts";
 import type { CollectOptions } from "../lists/collection.ts";
 import type { More } from "../lists/pager.ts";
-import type { RecordsOptions, ListRecord } from "../lists/records.ts";
+import type { ListRecord, RecordsOptions } from "../lists/records.ts";
 import type { AriaJson, AriaOptions } from "../query/aria.ts";
 import type { MarkdownOptions } from "../query/markdown.ts";
 import { type Target, withElement } from "../query/resolve.ts";
 import type { LookOptions } from "../query/snapshot/look.ts";
 import type { RawSnapshot } from "../query/snapshot/print.ts";
 import type { SnapshotOptions } from "../query/snapshot/snapshot.ts";
-import { inWorld } from "../tab/evaluate.ts";
 import { checkSize, deviceMetrics, settingOf, type Size } from "./emulation.ts";
 import { callOn, type LocatorSpec, specOf, targetIn, titleOf } from "./locator-spec.ts";
 import type { ReadPdfOptions } from "./read-pdf.ts";
@@ -52,9 +51,7 @@ export function takeSnapshot(
 export function readMarkdown(spec: LocatorSpec, options?: MarkdownOptions & WaitOptions): Promise<string> {
   return callOn(spec, "markdown", "read", [options, MARKDOWN], async (progress, target) => {
     const { tab } = target.frame;
-    const isPdf =
-      target.steps.length === 0 &&
-      (await inWorld(progress, target.frame, "isolated", (world) => world.call("contentType"))) === "application/pdf";
+    const isPdf = target.steps.length === 0 && (await target.frame.call(progress, "contentType")) === "application/pdf";
     if (!isPdf) return await (await import("../query/markdown.ts")).markdown(progress, target, options);
     if (options?.section ?? options?.from)
       throw new TypeError(`${progress.title}: a PDF has no sections. Use page.readPdf(page.url(), { pages })`);
@@ -191,7 +188,7 @@ export function readInfo(tabs: TabSet): Promise<PageInfo> {
   const { dialog } = tabs.tab ?? {};
   return tabs.onTab<PageInfo>("page.info", dialog ? "aside" : "read", {}, async (progress, tab) => {
     if (dialog) return { dialog: { type: dialog.type, message: dialog.message, defaultValue: dialog.defaultValue } };
-    return await inWorld(progress, tab.mainFrame, "isolated", async (world) => {
+    return await tab.mainFrame.inWorld(progress, "isolated", async (world) => {
       const [title, { w, h, sx, sy, pw, ph, offset }] = await Promise.all([world.call("title"), world.call("metrics")]);
       return { url: tab.url, title, w, h, sx: sx + offset.x, sy: sy + offset.y, pw, ph };
     });

@@ -8,7 +8,7 @@ import { describeType, escapePageText, normalize, plural, printable, quote, trun
 import { fetchWithCookies } from "../network/http-client.ts";
 import type { PdfDocument } from "../pdf/index.ts";
 import { checkMaxChars } from "../query/on-demand.ts";
-import { inWorld, evaluate } from "../tab/evaluate.ts";
+import { evaluate } from "../tab/evaluate.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { Session } from "./session.ts";
 
@@ -109,7 +109,7 @@ async function pdfBytes(
   if (tab && /^(blob|data):/.test(given)) {
     const read = async (url: string): Promise<ArrayBuffer> => await (await fetch(url)).arrayBuffer();
     return new Uint8Array(
-      (await inWorld(progress, tab.mainFrame, "isolated", (world) => evaluate(world, read, [given]))) as ArrayBuffer,
+      (await tab.mainFrame.inWorld(progress, "isolated", (world) => evaluate(world, read, [given]))) as ArrayBuffer,
     );
   }
   const url = URL.parse(given, tab?.url);

@@ -1,4 +1,3 @@
-import { getOrCreate } from "../core/collections.ts";
 import { formatDuration, settlesWithin } from "../core/duration.ts";
 import { ignore, TimeoutError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
@@ -50,7 +49,7 @@ export class TabSet {
 
   /** The page that stays with one tab. */
   fixedTo(tab: Tab): TabSet {
-    return getOrCreate(TabSet.#pages, tab, () => new TabSet(this.session, "page", tab));
+    return TabSet.#pages.getOrInsertComputed(tab, () => new TabSet(this.session, "page", tab));
   }
 
   /** The page that one of its tabs is. The global page stands for the current tab, so that `other !== page` works. */
@@ -201,7 +200,7 @@ export class TabSet {
 
   /** Applies a setup to every tab that is ever in the set, until the script ends. It resolves for those in it now. */
   keep(setup: Setup): Promise<unknown> {
-    return getOrCreate(this.#kept, setup.key, () => {
+    return this.#kept.getOrInsertComputed(setup.key, () => {
       const applied: Promise<void>[] = [];
       this.followScopes((scope) => {
         applied.push(this.session.setUp(scope, { ...setup, private: true }));

@@ -1,6 +1,5 @@
 // The one way in which our own requests leave this process: as the browser's do, by its proxy and with its roots.
 import { PROXY_VARIABLES } from "../core/addresses.ts";
-import { getOrCreate } from "../core/collections.ts";
 import type { NetworkSettings } from "../core/host.ts";
 import { withVariables } from "./os.ts";
 import { proxyFor } from "./proxy-rules.ts";
@@ -19,7 +18,7 @@ export function sharedHttpClient(caCerts: string[] | undefined, proxyUrl?: strin
     for (const client of clients.values()) client.close();
     clients.clear();
   }
-  return getOrCreate(clients, key, () => {
+  return clients.getOrInsertComputed(key, () => {
     // Deno would also take a proxy from these.
     using _variables = withVariables(Object.fromEntries(PROXY_VARIABLES.map((name) => [name, undefined])));
     // As in Chrome, a SOCKS proxy looks the names up.

@@ -1,13 +1,11 @@
 import mainWorldSource from "inline:injected/main-world.ts";
 import { ContextLostError, ContextMissingError } from "../cdp/errors.ts";
 import { ignore, kindOf } from "../core/errors.ts";
-import type { Progress } from "../core/progress.ts";
 import { decode, encode, type Encoded } from "../core/shared/serializer.ts";
 import { describeType } from "../core/text.ts";
 import type { Protocol } from "../protocol/types.ts";
-import type { TabFrame } from "./frame.ts";
 import { Handle, handles } from "./handle.ts";
-import { PageElement, PageError, type World } from "./world.ts";
+import { PageError, type World } from "./world.ts";
 
 /** A function to run in the page, or its source. It cannot see the script's variables. */
 export type PageFunction<Args extends unknown[] = never[], R = unknown> = string | ((...args: Args) => R | Promise<R>);
@@ -120,25 +118,6 @@ export async function evaluateHandle(world: World, code: unknown, args: unknown[
   return await toHandle(world, await run(world, code, args, false));
 }
 
-/** Runs `work` in a world of the frame's document, again if that document goes away. */
-export function inWorld<T>(
-  progress: Progress,
-  frame: TabFrame,
-  name: "main" | "isolated",
-  work: (world: World) => Promise<T>,
-): Promise<T> {
-  return progress
-    .retry<{ value: T }>(async () => {
-      try {
-        return { value: await work(await frame.world(progress, name)) };
-      } catch (error) {
-        if (!(error instanceof ContextLostError) || frame.isDetached) throw error;
-        return { blocked: "found no settled document" };
-      }
-    })
-    .then(({ value }) => value);
-}
-
 /** Some elements of the isolated world as one array in the page's own. */
 export async function toPageArray(isolated: World, main: World, ids: number[]): Promise<Handle> {
   if (ids.length > FEW_ELEMENTS) {
@@ -153,6 +132,6 @@ export async function toPageArray(isolated: World, main: World, ids: number[]): 
     const array = await evaluateHandle(main, listen, [eventType]);
     if (await isolated.call("handOver", ids, eventType)) return array;
   }
-  const each = ids.map((id) => Handle.ofElement(new PageElement(isolated, id)));
+  const each = ids.map((id) => Handle.ofElement(isolated.element(id)));
   return await evaluateHandle(main, (elements: unknown) => elements, [each]);
 }

@@ -1,9 +1,10 @@
 import { ContextLostError } from "../cdp/errors.ts";
+import { NAVIGATING } from "../core/blocked.ts";
 import type { Progress } from "../core/progress.ts";
 import { ISOLATED_WORLD } from "../protocol/messages.ts";
 import type { FrameState, WorldName } from "../protocol/tab-model.ts";
 import type { Tab } from "./tab.ts";
-import { PageElement, World } from "./world.ts";
+import { type PageCalls, PageElement, type Reply, World } from "./world.ts";
 
 /** A frame, through all the documents that it shows. */
 export class TabFrame {
@@ -55,6 +56,24 @@ export class TabFrame {
     const request = { frameId: this.id, worldName: ISOLATED_WORLD };
     this.tab.connection.post("Page.createIsolatedWorld", request, this.state.sessionId);
     return await progress.until(this.tab.events, current);
+  }
+
+  /** Runs `work` in a world of its document, again if that document goes away. */
+  async inWorld<T>(progress: Progress, name: WorldName, work: (world: World) => Promise<T>): Promise<T> {
+    const { value } = await progress.retry<{ value: T }>(async () => {
+      try {
+        return { value: await work(await this.world(progress, name)) };
+      } catch (error) {
+        if (!(error instanceof ContextLostError) || this.isDetached) throw error;
+        return NAVIGATING;
+      }
+    });
+    return value;
+  }
+
+  /** Calls our code in whichever document it has. */
+  call<K extends keyof PageCalls>(progress: Progress, name: K, ...args: Parameters<PageCalls[K]>): Promise<Reply<K>> {
+    return this.inWorld(progress, "isolated", (world) => world.call(name, ...args));
   }
 
   /** The `<iframe>` that shows this frame. */

@@ -45,7 +45,7 @@ export class Handle {
   async remote(progress: Progress): Promise<RemoteObject> {
     const origin = this.#world(progress);
     if (this.#remote) return this.#remote;
-    const backendNodeId = await new PageElement(origin, this.#elementId!).backendNodeId();
+    const backendNodeId = await origin.element(this.#elementId!).backendNodeId();
     return (this.#remote = await (await this.frame.world(progress, "main")).resolveNode(backendNodeId));
   }
 
@@ -56,7 +56,7 @@ export class Handle {
       const { node } = await origin.send("DOM.describeNode", { objectId: this.#remote!.objectId });
       this.#elementId = (await PageElement.adopt(isolated, node.backendNodeId)).id;
     }
-    return new PageElement(isolated, this.#elementId);
+    return isolated.element(this.#elementId);
   }
 
   /** Where a script's function on it runs. */

@@ -5,10 +5,9 @@ import { CERTIFICATE_REMEDY, ignore } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import { describeType, quote, truncate } from "../core/text.ts";
 import { NETWORK_IDLE_MS } from "../protocol/tab-model.ts";
-import { inWorld } from "./evaluate.ts";
 import type { TabFrame } from "./frame.ts";
 import { type Exchange, shortAddress } from "./network.ts";
-import { settle, networkWork } from "./settle.ts";
+import { networkWork, settle } from "./settle.ts";
 import type { Tab } from "./tab.ts";
 
 /** `networkidle0` is an older name of `networkidle`. */
@@ -296,7 +295,7 @@ export async function traverseHistory(
   step: number,
   waitUntil?: LoadState,
 ): Promise<Exchange | undefined> {
-  const { entries, currentIndex } = await inWorld(progress, tab.mainFrame, "isolated", (world) =>
+  const { entries, currentIndex } = await tab.mainFrame.inWorld(progress, "isolated", (world) =>
     world.send("Page.getNavigationHistory"),
   );
   const entry = entries[currentIndex + step];
@@ -329,20 +328,16 @@ export async function traverseHistory(
 
 export async function setContent(progress: Progress, frame: TabFrame, html: string, given?: LoadState): Promise<void> {
   const state = given ?? "load";
-  await inWorld(progress, frame, "isolated", (world) => world.call("write", html));
+  await frame.call(progress, "write", html);
   if (state === "commit") return;
   progress.explain = () => explainLoading(frame);
   let readyAt = Infinity;
   // The document stays the same one to Chrome, so its lifecycle events tell nothing.
   await progress.retry(async () => {
-    const hasLoaded = await inWorld(progress, frame, "isolated", (world) =>
-      world.call("hasLoaded", state === "domcontentloaded" ? state : "load"),
-    );
+    const hasLoaded = await frame.call(progress, "hasLoaded", state === "domcontentloaded" ? state : "load");
     const isDone = hasLoaded && (!state.startsWith("networkidle") || frame.tab.model.quietForMs >= NETWORK_IDLE_MS);
     if (!isDone && !given) {
-      const isReady = await inWorld(progress, frame, "isolated", (world) =>
-        world.call("hasLoaded", "domcontentloaded"),
-      );
+      const isReady = await frame.call(progress, "hasLoaded", "domcontentloaded");
       if (isReady) readyAt = Math.min(readyAt, Date.now());
       if (Date.now() - readyAt > LATE_MEDIA_MS && skipsLateMedia(progress, frame)) return true;
     }

@@ -1,5 +1,4 @@
 import { withoutPasswords } from "../core/addresses.ts";
-import { getOrCreate } from "../core/collections.ts";
 import { Signal } from "../core/signal.ts";
 import { truncate } from "../core/text.ts";
 import { isFavicon, isPreflight, type TabModel } from "../protocol/tab-model.ts";
@@ -131,7 +130,7 @@ export class NetworkLog {
   }
 
   #chain(id: string): Chain {
-    const chain = getOrCreate(this.#chains, id, () => ({ hops: [], sentHeaders: [], receivedHeaders: [] }));
+    const chain = this.#chains.getOrInsertComputed(id, () => ({ hops: [], sentHeaders: [], receivedHeaders: [] }));
     if (this.#chains.size > MOST_CHAINS) this.#chains.delete(this.#chains.keys().next().value!);
     return chain;
   }

@@ -1,8 +1,7 @@
 // Waits for the work that the last navigation or input has set off.
-import { settlesWithin } from "../core/duration.ts";
+import { resultWithin, settlesWithin } from "../core/duration.ts";
 import type { Progress } from "../core/progress.ts";
 import type { PendingWork } from "../injected/pending-work.ts";
-import { inWorld } from "./evaluate.ts";
 import type { TabFrame } from "./frame.ts";
 import { shortAddress } from "./network.ts";
 import type { Tab } from "./tab.ts";
@@ -37,13 +36,7 @@ export function askFrames<T>(
   const asking = frames
     .filter(({ state }) => state.isolated)
     .slice(0, MOST_FRAMES)
-    .map(async (frame) => {
-      const answer = frame
-        .world(progress)
-        .then(ask)
-        .catch(() => undefined);
-      return (await settlesWithin(answer, FRAME_PATIENCE_MS)) ? await answer : undefined;
-    });
+    .map((frame) => resultWithin(frame.world(progress).then(ask), FRAME_PATIENCE_MS));
   return Promise.all(asking);
 }
 
@@ -58,9 +51,7 @@ async function documentWork(
   tab: Tab,
 ): Promise<{ work?: PendingWork | null; hasChanged?: boolean }> {
   const inFrames = workInFrames(progress, tab);
-  const main = await inWorld(progress, tab.mainFrame, "isolated", (world) =>
-    world.call("workAfterAFrame", tab.model.work.sinceAnswerMs),
-  );
+  const main = await tab.mainFrame.call(progress, "workAfterAFrame", tab.model.work.sinceAnswerMs);
   return main.work ? main : { ...main, work: await inFrames };
 }
 

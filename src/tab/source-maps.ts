@@ -1,7 +1,6 @@
 // Follows source maps from the places in a page's stacks to the places in its source.
 import { Buffer } from "node:buffer";
 import type { TraceMap } from "@jridgewell/trace-mapping";
-import { getOrCreate } from "../core/collections.ts";
 import { settlesWithin } from "../core/duration.ts";
 import { ignore } from "../core/errors.ts";
 import type { MappedScript } from "../protocol/keeper-commands.ts";
@@ -91,7 +90,7 @@ export class SourcePlaces {
           url === place.url &&
           (place.scriptId ? scriptId === place.scriptId : place.line > startLine && place.line <= endLine + 1),
       );
-      const map = script && (await getOrCreate(this.#maps, script, () => loadMap(tab, script).catch(ignore)));
+      const map = script && (await this.#maps.getOrInsertComputed(script, () => loadMap(tab, script).catch(ignore)));
       if (!map) return;
       const { source, line, column } = originalPositionFor(map, {
         line: place.line - script.startLine,

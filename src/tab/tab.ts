@@ -1,5 +1,4 @@
 import type { Connection } from "../cdp/connection.ts";
-import { getOrCreate } from "../core/collections.ts";
 import { settlesWithin } from "../core/duration.ts";
 import { ignore } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
@@ -120,7 +119,7 @@ export class Tab {
 
   frame(id: string): TabFrame {
     if (id === this.model.mainFrame.id) return this.mainFrame;
-    return getOrCreate(this.#frames, id, () => new TabFrame(this, id));
+    return this.#frames.getOrInsertComputed(id, () => new TabFrame(this, id));
   }
 
   /** The frame whose own world an event names. */

@@ -41,12 +41,7 @@ export class TimeoutEvidence {
     const { dialog, mainFrame, model } = this.#tab;
     using progress = new Progress("The look for alerts", LAST_LOOK_MS);
     const ask = async (question: (world: World) => Promise<string[]>): Promise<string[]> =>
-      dialog
-        ? []
-        : await mainFrame
-            .world(progress)
-            .then(question)
-            .catch(() => []);
+      dialog ? [] : await mainFrame.inWorld(progress, "isolated", question).catch(() => []);
     const [shown, wall] = await Promise.all([ask((world) => world.call("reportAlerts")), ask(describeWall)]);
     const past = model.alerts.filter(({ time }) => time >= this.#since).map(({ text }) => text);
     const alerts = [...new Set([...past, ...shown])].slice(-MOST_ALERTS).map((text) => quote(text, 120));

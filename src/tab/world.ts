@@ -1,10 +1,11 @@
 import type { Blocked } from "../core/blocked.ts";
-import type { Progress } from "../core/progress.ts";
-import { escapePageText } from "../core/text.ts";
+import { Progress } from "../core/progress.ts";
 import { type PageSignal, SIGNAL_BINDING } from "../core/shared/page-signal.ts";
+import { escapePageText } from "../core/text.ts";
 import type { WithNodes } from "../injected/dom/with-nodes.ts";
 import type { ElementArguments, ElementCall, ElementCalls } from "../injected/element-calls.ts";
 import type { InjectedApi } from "../injected/index.ts";
+import type { OnDemandApi } from "../injected/on-demand/index.ts";
 import type { ContextState } from "../protocol/tab-model.ts";
 import type { Method, Params, Protocol, Result } from "../protocol/types.ts";
 import type { TabFrame } from "./frame.ts";
@@ -12,16 +13,13 @@ import type { Tab } from "./tab.ts";
 
 type CallArgument = Protocol.Runtime.CallArgument;
 type RemoteObject = Protocol.Runtime.RemoteObject;
-type NodeCalls = {
-  [
-    K in keyof InjectedApi as Awaited<ReturnType<InjectedApi[K]>> extends WithNodes<unknown> ? K : never
-  ]: InjectedApi[K];
-};
+/** Our code in the isolated world. A name with a dot is in the on-demand bundle. */
+export type PageCalls = InjectedApi & OnDemandApi;
+export type Reply<K extends keyof PageCalls> = Awaited<ReturnType<PageCalls[K]>>;
 
 const NOT_INJECTED = "ego-browser is not injected";
-const CALL_INJECTED = `function(name,...args){const api=globalThis.ego${BUILD_ID};if(!api)throw"${NOT_INJECTED}";return api[name](...args)}`;
 /** Gives the backend node ids of an array's nodes in the reply itself. */
-export const WITH_NODE_IDS = { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } } as const;
+const WITH_NODE_IDS = { serialization: "deep", maxDepth: 1, additionalParameters: { maxNodeDepth: 0 } } as const;
 
 /** A function in the page threw. */
 export class PageError extends Error {}
@@ -62,6 +60,11 @@ export class World {
     return new PageElement(this, id);
   }
 
+  /** The same world with no deadline, for tidying up, which has to happen after a timeout too. */
+  get untimed(): World {
+    return new World(this.frame, this.context, new Progress(this.progress.title, 0));
+  }
+
   /** Whether its document is still the frame's. */
   get isCurrent(): boolean {
     const { main, isolated } = this.frame.state;
@@ -96,31 +99,29 @@ export class World {
   }
 
   /** Calls our code in the isolated world. */
-  async call<K extends keyof InjectedApi>(
-    name: K,
-    ...args: Parameters<InjectedApi[K]>
-  ): Promise<Awaited<ReturnType<InjectedApi[K]>>> {
-    return (
-      await this.callInjected(
-        name,
-        args.map((value) => ({ value })),
-      )
-    ).value as Awaited<ReturnType<InjectedApi[K]>>;
-  }
-
-  async callForNodes<K extends keyof NodeCalls>(
-    name: K,
-    ...args: Parameters<InjectedApi[K]>
-  ): Promise<{
-    reply: Awaited<ReturnType<NodeCalls[K]>> extends WithNodes<infer T> ? T : never;
-    backendNodeIds: number[];
-  }> {
+  async call<K extends keyof PageCalls>(name: K, ...args: Parameters<PageCalls[K]>): Promise<Reply<K>> {
     const values = args.map((value) => ({ value }));
-    return this.unpackNodes(await this.callInjected(name, values, { serializationOptions: WITH_NODE_IDS }));
+    return (await this.callInjected(name, values)).value as Reply<K>;
   }
 
-  /** Reads what `withNodes` made in the page. */
-  unpackNodes<T>({ deepSerializedValue, objectId }: RemoteObject): { reply: T; backendNodeIds: number[] } {
+  /** For a call that takes nodes. Those that have left the page are passed over. */
+  async callOnNodes<K extends keyof PageCalls>(name: K, backendNodeIds: Iterable<number>): Promise<Reply<K>> {
+    const resolved = await Promise.allSettled([...backendNodeIds].map((id) => this.resolveNode(id)));
+    const objectIds = resolved.flatMap((each) => (each.status === "fulfilled" && each.value.objectId) || []);
+    const args = objectIds.map((objectId) => ({ objectId }));
+    const { value } = (await this.callInjected(name, args)) as { value: Reply<K> };
+    for (const objectId of objectIds) this.release(objectId);
+    return value;
+  }
+
+  /** For a call that answers `withNodes`. */
+  async callForNodes<K extends keyof PageCalls>(
+    name: K,
+    ...args: Parameters<PageCalls[K]>
+  ): Promise<{ reply: Reply<K> extends WithNodes<infer T> ? T : never; backendNodeIds: number[] }> {
+    const values = args.map((value) => ({ value }));
+    const options = { serializationOptions: WITH_NODE_IDS };
+    const { deepSerializedValue, objectId } = await this.callInjected(name, values, options);
     const [json, ...nodes] = deepSerializedValue!.value as [{ value: string }, ...NodeValue[]];
     if (nodes.length > 0) this.release(objectId);
     // A node that comes twice is described only once.
@@ -130,30 +131,29 @@ export class World {
     const backendNodeIds = nodes.map(
       (node) => (node.value ?? described.get(node.weakLocalObjectReference))!.backendNodeId,
     );
-    return { reply: JSON.parse(json.value) as T, backendNodeIds };
+    return { reply: JSON.parse(json.value) as never, backendNodeIds };
   }
 
   async callInjected(
-    name: keyof InjectedApi,
+    name: keyof PageCalls,
     args: CallArgument[],
     options: Partial<Protocol.Runtime.CallFunctionOnRequest> = { returnByValue: true },
   ): Promise<RemoteObject> {
+    const isOnDemand = name.includes(".");
+    const api = `globalThis.ego${BUILD_ID}${isOnDemand ? "onDemand" : ""}`;
     try {
-      return await this.callFunction(CALL_INJECTED, [{ value: name }, ...args], options);
+      const declaration = `function(name,...args){if(!${api})throw"${NOT_INJECTED}";return ${api}[name](...args)}`;
+      return await this.callFunction(declaration, [{ value: name }, ...args], options);
     } catch (error) {
-      if (!(error instanceof PageError && error.message === NOT_INJECTED)) throw this.describeError(error);
+      if (!(error instanceof PageError)) throw error;
+      // What our own code throws is meant for the agent, and only lacks the name of the call.
+      if (error.message !== NOT_INJECTED)
+        throw new Error(`${this.progress.title}: ${error.message.replace(/^\w*Error: /, "")}`);
     }
-    // The keeper injects its own build's code, and none into a frame that has loaded nothing.
-    const { default: source } = await import("inline:injected/index.ts");
-    await this.callFunction(`function(){globalThis.ego${BUILD_ID}||${source}}`, []);
+    // The keeper injects only its own build's first bundle, and none into a frame that has loaded nothing.
+    const bundle = isOnDemand ? import("inline:injected/on-demand/index.ts") : import("inline:injected/index.ts");
+    await this.callFunction(`function(){${api}||${(await bundle).default}}`, []);
     return await this.callInjected(name, args, options);
-  }
-
-  /** What our own code in the page throws is meant for the agent, and only lacks the name of the call. */
-  describeError(error: unknown): unknown {
-    return error instanceof PageError
-      ? new Error(`${this.progress.title}: ${error.message.replace(/^\w*Error: /, "")}`)
-      : error;
   }
 
   async resolveNode(backendNodeId: number): Promise<RemoteObject> {

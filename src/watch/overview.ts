@@ -1,4 +1,3 @@
-import { getOrCreate } from "../core/collections.ts";
 import { ignore } from "../core/errors.ts";
 import type { BrowserPrompt } from "../core/shared/page-hooks.ts";
 import type { LoggedStep, SpaceStatus } from "../protocol/messages.ts";
@@ -59,7 +58,9 @@ export class Overview {
 
   steps(spaceId: number): Promise<LoggedStep[]> {
     const { connection } = this.#session;
-    return getOrCreate(this.#steps, spaceId, () => connection.send("Ego.readSteps", { spaceId }).catch(() => []));
+    return this.#steps.getOrInsertComputed(spaceId, () =>
+      connection.send("Ego.readSteps", { spaceId }).catch(() => []),
+    );
   }
 
   async spaces(): Promise<WatchedSpace[]> {

@@ -1,7 +1,6 @@
 // Turns an open calendar to a month: by its arrows, its lists of years and months, or the wheel.
 import { wheelAction } from "../actions/pointer.ts";
 import type { Arrow, Calendar, Overview } from "../injected/on-demand/widgets/calendar.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import type { PageElement } from "../tab/world.ts";
 import { ask, clickOn, lookWhenSettled, pointTo, pollFrames, REACTION_MS, retype } from "./gestures.ts";
 
@@ -59,7 +58,7 @@ export class MonthTurner {
   /** Goes out from the days to the months and the years, and in again. Null if that has led nowhere. */
   async #zoomToMonth(opened: Calendar): Promise<Calendar | null> {
     const read = (): Promise<Overview | null> =>
-      callOnDemand(this.#field.world, "widgets.readOverview", this.#year, this.#goal % 12);
+      this.#field.world.call("widgets.readOverview", this.#year, this.#goal % 12);
     const stateOf = (view: Overview | null): string => `${view?.kind} ${view?.years.join()}`;
     const click = async (id: number, before: Overview | null): Promise<Overview | null> => {
       await clickInCalendar(this.#field, id);

@@ -1,8 +1,7 @@
 // Text that turns into a field when it is clicked, as a table's cell does.
 import { type Blocked, isBlocked } from "../core/blocked.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import type { Target } from "../query/resolve.ts";
-import type { PageElement } from "../tab/world.ts";
+import type { PageElement, Reply } from "../tab/world.ts";
 import { setValue, stillThere, type Widget } from "./driver.ts";
 import { ask, clickOn, pollFrames, press, REACTION_MS } from "./gestures.ts";
 import { textWidget } from "./text.ts";
@@ -10,8 +9,7 @@ import { textWidget } from "./text.ts";
 export async function fillCell(cell: PageElement, target: Target, text: string): Promise<Blocked | undefined> {
   const { world } = cell;
   const mayBeButton = await ask(cell, "beginCell");
-  const findEditor = (): ReturnType<typeof callOnDemand<"widgets.cellEditor">> =>
-    callOnDemand(world, "widgets.cellEditor");
+  const findEditor = (): Promise<Reply<"widgets.cellEditor">> => world.call("widgets.cellEditor");
   const open = async (): Promise<PageElement> => {
     for (const clickCount of mayBeButton ? [1] : [1, 2]) {
       if (!(await findEditor())) await clickOn((await stillThere(cell, target)) ?? cell, undefined, clickCount);
@@ -20,7 +18,7 @@ export async function fillCell(cell: PageElement, target: Target, text: string):
     }
     throw new Error(`${world.progress.title}: ${await ask(cell, "whyNotFillable")}`);
   };
-  const read = async (): Promise<string | undefined> => (await callOnDemand(world, "widgets.cellText")) ?? undefined;
+  const read = async (): Promise<string | undefined> => (await world.call("widgets.cellText")) ?? undefined;
   const widget: Widget<string> = {
     ...textWidget(cell, target, { before: await read() }),
     read,
@@ -33,7 +31,7 @@ export async function fillCell(cell: PageElement, target: Target, text: string):
     },
     async leave() {
       const editor = await findEditor();
-      return editor !== null && (await callOnDemand(world, "widgets.leaveWidget", editor.id));
+      return editor !== null && (await world.call("widgets.leaveWidget", editor.id));
     },
     explain: undefined,
   };

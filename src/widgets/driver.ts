@@ -1,7 +1,6 @@
 // The one way in which a value is set: read, write, wait, leave the control, read again, compare, and undo on a miss.
 import { type Blocked, isBlocked } from "../core/blocked.ts";
 import type { Identity } from "../injected/input/forms.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { findOne, type Target } from "../query/resolve.ts";
 import { waitForParser } from "../tab/navigation.ts";
 import { networkWork, settle } from "../tab/settle.ts";
@@ -97,7 +96,7 @@ async function confirmAfterLoad<Value>(field: PageElement, widget: Reading<Value
     await waitForParser(progress, frame);
     await waitForAnswer(field, Date.now());
     const world = await frame.world(progress);
-    const found = await callOnDemand(world, "widgets.findByIdentity", identity);
+    const found = await world.call("widgets.findByIdentity", identity);
     if (!found) return undefined;
     const now = await afterLoad.read(world.element(found.id));
     return now !== undefined && found.mayBeMenu && !widget.isSame(now, wanted) ? undefined : now;

@@ -16,7 +16,6 @@ import { normalize, quote } from "../core/text.ts";
 import type { Choice } from "../injected/on-demand/widgets/dropdown.ts";
 import type { Dropdown } from "../injected/on-demand/widgets/option-popup.ts";
 import type { ListOption } from "../injected/on-demand/widgets/options.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import type { Target } from "../query/resolve.ts";
 import type { PageElement } from "../tab/world.ts";
 import { setValue, stillThere, waitForAnswer, type Widget } from "./driver.ts";
@@ -173,7 +172,7 @@ class DropdownWidget implements Widget<Wanted[]> {
     const isChanged = choice.values.some((each) => this.#isNew(each));
     const [last] = this.#clicked.slice(-1);
     const { marked, isElsewhere } = (this.#traces ??= {
-      isElsewhere: !!last && (await callOnDemand(world, "widgets.countShown", last.option.label)) > last.shownCount,
+      isElsewhere: !!last && (await world.call("widgets.countShown", last.option.label)) > last.shownCount,
       marked: await this.#popup.readMarks([...this.picked.values()].map(({ label }) => label)),
     });
     const isCombobox = (await this.#field.call("attribute", "role")) === "combobox";
@@ -195,7 +194,7 @@ class DropdownWidget implements Widget<Wanted[]> {
 
   async #click(option: ListOption): Promise<boolean> {
     const { world } = this.#field;
-    const shownCount = await callOnDemand(world, "widgets.countShown", option.label);
+    const shownCount = await world.call("widgets.countShown", option.label);
     // An option without a role has been counted itself, and will be gone.
     const ownCount = (await world.element(option.id).call("attribute", "role")) ? 0 : 1;
     this.#clicked.push({ option, shownCount: Math.max(0, shownCount - ownCount) });

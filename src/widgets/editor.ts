@@ -4,9 +4,8 @@ import { type Blocked, isBlocked } from "../core/blocked.ts";
 import { ignore } from "../core/errors.ts";
 import { parseSelector } from "../core/selectors/selector-parser.ts";
 import { quote } from "../core/text.ts";
-import type { OnDemandApi } from "../injected/on-demand/index.ts";
 import { findOne } from "../query/resolve.ts";
-import type { PageElement, World } from "../tab/world.ts";
+import type { PageElement, Reply, World } from "../tab/world.ts";
 import { setValue, type Widget } from "./driver.ts";
 import { ask, clickOn, type KeyPair, pollFrames, press, REACTION_MS, sendTo, stepTo } from "./gestures.ts";
 
@@ -18,7 +17,7 @@ const SHORTCUTS = {
 const ANSWER_MS = 400;
 const MOST_UNDOS = 6;
 
-type Focus = Awaited<ReturnType<OnDemandApi["widgets.focusEditor"]>>;
+type Focus = Reply<"widgets.focusEditor">;
 
 const pagesOnMac = new WeakSet<World>();
 

@@ -6,7 +6,6 @@ import { keepsText } from "../core/shared/same-text.ts";
 import { isRegExp, plural, quote } from "../core/text.ts";
 import type { FormControl } from "../injected/on-demand/widgets/form.ts";
 import { findOne } from "../query/find.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { endReportWithLook, type Target } from "../query/resolve.ts";
 import { settle, settleIfNeeded } from "../tab/settle.ts";
 import type { PageElement } from "../tab/world.ts";
@@ -153,11 +152,11 @@ export class FormFiller {
     const scope = this.#scope;
     const root = scope.steps.length > 0 || scope.root ? await findOne(this.#progress, scope) : undefined;
     if (isBlocked(root)) return [];
-    if (root) return await callOnDemand(root.world, "widgets.emptyRequiredFields", root.id);
+    if (root) return await root.world.call("widgets.emptyRequiredFields", root.id);
     const used = [...this.#done.values()].map(({ element }) => element.world).filter(({ isCurrent }) => isCurrent);
     const worlds = used.length > 0 ? used : [await scope.frame.world(this.#progress)];
     const ofFrames = new Map(worlds.map((world) => [world.frame, world])).values();
-    return (await Promise.all(ofFrames.map((world) => callOnDemand(world, "widgets.emptyRequiredFields")))).flat();
+    return (await Promise.all(ofFrames.map((world) => world.call("widgets.emptyRequiredFields")))).flat();
   }
 
   async fill(entries: FormEntry[]): Promise<void> {

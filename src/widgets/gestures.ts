@@ -1,12 +1,11 @@
 // The steps that the verbs for widgets are made of. Their callers hold the tab's input.
+import type * as inPage from "../injected/on-demand/widgets/index.ts";
 import { sendInput, typeText } from "../actions/input.ts";
 import { parseChord } from "../actions/key-layout.ts";
 import { clickAction, HOVER, tryPointer } from "../actions/pointer.ts";
 import { ignoreContextLost } from "../cdp/errors.ts";
 import { type Blocked, isBlocked, LOST_FOCUS } from "../core/blocked.ts";
 import type { Point } from "../injected/input/actionability.ts";
-import type * as inPage from "../injected/on-demand/widgets/index.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { settle, SETTLE_TIMEOUT_MS } from "../tab/settle.ts";
 import type { PageElement } from "../tab/world.ts";
 
@@ -24,7 +23,7 @@ export function ask<K extends keyof InPage>(
   name: K,
   ...args: AfterId<K>
 ): Promise<Awaited<ReturnType<InPage[K]>>> {
-  return callOnDemand(world, `widgets.${name}`, ...([id, ...args] as never)) as never;
+  return world.call(`widgets.${name}`, ...([id, ...args] as never)) as never;
 }
 
 /** Says whether it clicked. It has not if the element has left the page or the screen. */
@@ -51,7 +50,7 @@ export async function press({ world }: PageElement, keys: string | string[], tim
 
 /** Ends the entry in a field, without submitting its form. */
 export async function pressEnter(field: PageElement): Promise<void> {
-  await callOnDemand(field.world, "widgets.blockImplicitSubmit");
+  await field.world.call("widgets.blockImplicitSubmit");
   await press(field, "Enter");
 }
 

@@ -16,7 +16,6 @@ import {
 import { textMatcher } from "../core/text.ts";
 import type { Dropdown, OptionList } from "../injected/on-demand/widgets/option-popup.ts";
 import type { ListOption } from "../injected/on-demand/widgets/options.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import type { PageElement } from "../tab/world.ts";
 import { waitForAnswer } from "./driver.ts";
 import { ask, clickOn, closePopup, pollFrames, pollWhileBusy, REACTION_MS, sendTo } from "./gestures.ts";
@@ -94,7 +93,7 @@ export class OptionPopup {
       if (!hasOptions())
         await pollFrames(this.#field, this.read, hasOptions, searchId === undefined ? REACTION_MS : 100);
       if (hasOptions() || this.list.searchId !== undefined) return;
-      const hasClosed = await callOnDemand(this.#field.world, "widgets.hasClosedSomething");
+      const hasClosed = await this.#field.world.call("widgets.hasClosedSomething");
       if (!hasClosed && (await this.#field.call("attribute", "aria-expanded")) !== "false") return;
     }
   }
@@ -125,7 +124,7 @@ export class OptionPopup {
   }
 
   async #scrollTo(offset: number): Promise<ListOption[]> {
-    await callOnDemand(this.#field.world, "widgets.scrollOptions", offset);
+    await this.#field.world.call("widgets.scrollOptions", offset);
     return (await this.read()).options;
   }
 
@@ -234,7 +233,7 @@ export class OptionPopup {
     if (!(await pollFrames(surface, isFree, Boolean, REACTION_MS / 2))) return undefined;
     for (const option of this.seen.values()) option.isSelected = false;
     // The value that has appeared meanwhile is no option.
-    if (!this.#dropdown.isList) await callOnDemand(this.#field.world, "widgets.hasClosedSomething");
+    if (!this.#dropdown.isList) await this.#field.world.call("widgets.hasClosedSomething");
     await this.browse(labels);
     return [...this.seen.values()].flatMap(({ label, isSelected }) => (isSelected ? label : []));
   }

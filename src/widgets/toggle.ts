@@ -6,10 +6,9 @@ import type { Progress } from "../core/progress.ts";
 import type { AxNode } from "../injected/aria/accessible-name.ts";
 import type { Toggle } from "../injected/input/toggle.ts";
 import { readAxNodes } from "../query/accessibility-tree.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { type Target, withElement } from "../query/resolve.ts";
 import type { PageElement } from "../tab/world.ts";
-import { confirmValue, hasSentRequest, stillThere, type Reading } from "./driver.ts";
+import { confirmValue, hasSentRequest, type Reading, stillThere } from "./driver.ts";
 
 export async function readToggle(element: PageElement): Promise<Toggle | Blocked> {
   const toggle = await element.call("checked");
@@ -18,7 +17,7 @@ export async function readToggle(element: PageElement): Promise<Toggle | Blocked
   const [{ role = "", states }] = (await readAxNodes(element.world, [await control.backendNodeId()])) as [AxNode];
   if (/^(switch|(menuitem)?(checkbox|radio))$/.test(role))
     return { checked: states.checked === true, mixed: states.checked === "mixed", isRadio: role === "radio" };
-  const drawn = await callOnDemand(element.world, "widgets.readDrawnToggle", control.id);
+  const drawn = await element.world.call("widgets.readDrawnToggle", control.id);
   if (drawn) return { ...drawn, mixed: false };
   const shown = await control.call("preview");
   if (isBlocked(shown)) return shown;

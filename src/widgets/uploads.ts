@@ -12,7 +12,6 @@ import { describeType, quote } from "../core/text.ts";
 import type { FileContent } from "../injected/input/uploads.ts";
 import type { Protocol } from "../protocol/types.ts";
 import { type Target, withElement } from "../query/resolve.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import type { Exchange } from "../tab/network.ts";
 import { maybeSameSite } from "../tab/step-work.ts";
 import { PageElement } from "../tab/world.ts";
@@ -109,7 +108,7 @@ export async function setInputFiles(progress: Progress, target: Target, files: I
     using _listening = element.frame.tab.network.events.listen(
       ({ exchange }) => (hasFailed ||= isFailedUpload(exchange, element.frame.state.url)),
     );
-    await callOnDemand(element.world, "widgets.beginUpload");
+    await element.world.call("widgets.beginUpload");
     const input = await give(element);
     if (isBlocked(input)) return input;
     const widget = uploadWidget(element, input, uploads.map(nameOf), () => hasFailed);
@@ -139,7 +138,7 @@ function uploadWidget(
   return {
     async read() {
       const inputId = input?.world === world ? input.id : undefined;
-      const { isHeld, isListed, complaint } = await callOnDemand(world, "widgets.readUpload", names, inputId);
+      const { isHeld, isListed, complaint } = await world.call("widgets.readUpload", names, inputId);
       reason = complaint ? `: ${quote(complaint, 200)}` : "";
       if (complaint || hasFailed()) return false;
       return isHeld || isListed || undefined;

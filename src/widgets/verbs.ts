@@ -7,7 +7,6 @@ import { quote } from "../core/text.ts";
 import type { FillOptions, WidgetPlan } from "../injected/input/fill.ts";
 import type { Identity } from "../injected/input/forms.ts";
 import type { OptionChoice } from "../injected/input/select.ts";
-import { callOnDemand } from "../query/on-demand.ts";
 import { endReportWithLook, type Target, withElement } from "../query/resolve.ts";
 import { DialogOpenError } from "../tab/tab.ts";
 import type { PageElement } from "../tab/world.ts";
@@ -63,7 +62,7 @@ export async function inputValue(element: PageElement): Promise<string | Blocked
   const value = await element.call("inputValue");
   if (typeof value === "string" || isBlocked(value)) return value;
   if (value.widget === "dropdown")
-    return (await callOnDemand(element.world, "widgets.readChoice", value.id))?.values.join(", ") ?? "";
+    return (await element.world.call("widgets.readChoice", value.id))?.values.join(", ") ?? "";
   return await (await import("./editor.ts")).readEditor(element.world.element(value.id));
 }
 

@@ -116,9 +116,7 @@ function ofEach(
 ): Check {
   const look = async (progress: Progress, target: Target): Promise<Finding | Blocked> => {
     const matches = await findMatches(progress, target, "all");
-    const texts = isBlocked(matches)
-      ? []
-      : await Promise.all(matches.ids.map((id) => read(new PageElement(matches.world, id))));
+    const texts = isBlocked(matches) ? [] : await Promise.all(matches.ids.map((id) => read(matches.world.element(id))));
     const actual = texts.map((text) => (typeof text === "string" ? text : ""));
     const passed = actual.reduce((count, text) => count + Number(tests[count]?.(text) ?? false), 0);
     return { holds: passed === tests.length && (inOrder || actual.length === tests.length), actual };

@@ -6,7 +6,7 @@ import type { WaitOptions } from "../../core/progress.ts";
 import type { Step } from "../../core/selectors/locator-steps.ts";
 import type { Point } from "../../injected/input/actionability.ts";
 import type { CollectOptions } from "../../lists/collection.ts";
-import type { RecordsOptions, ListRecord } from "../../lists/records.ts";
+import type { ListRecord, RecordsOptions } from "../../lists/records.ts";
 import type { AriaJson, AriaOptions } from "../../query/aria.ts";
 import type { MarkdownOptions } from "../../query/markdown.ts";
 import { type ElementState, type Matches, withElement, withMatches } from "../../query/resolve.ts";
@@ -24,14 +24,13 @@ import {
   takeLook,
   takeSnapshot,
 } from "../../session/page-reads.ts";
-import { evaluate, inWorld, type PageFunction, toPageArray } from "../../tab/evaluate.ts";
+import { evaluate, type PageFunction, toPageArray } from "../../tab/evaluate.ts";
 import { Handle } from "../../tab/handle.ts";
-import { PageElement } from "../../tab/world.ts";
 import type { InputFiles } from "../../widgets/uploads.ts";
 import { create } from "../factory.ts";
 import { DRAG, WAIT_FOR } from "../option-schemas.ts";
 import type { Page } from "../page/page.ts";
-import { type Undoable, undoable } from "../undoable.ts";
+import { undoable, type Undoable } from "../undoable.ts";
 import { ElementBase } from "./element-base.ts";
 import type { FrameLocator } from "./frame-locator.ts";
 import type { ElementHandle } from "./handles.ts";
@@ -263,7 +262,7 @@ export class Locator extends ElementBase {
   /** Handles to all that it matches now. */
   async elementHandles(): Promise<ElementHandle[]> {
     return await this.#withAll("elementHandles", ({ world, ids }) =>
-      ids.map((id) => create.element(this[SPEC].tabs, Handle.ofElement(new PageElement(world, id)))),
+      ids.map((id) => create.element(this[SPEC].tabs, Handle.ofElement(world.element(id)))),
     );
   }
 
@@ -295,14 +294,12 @@ export class Locator extends ElementBase {
     checkOptions("highlight", options, { style: "any" });
     await this.#withAll("highlight", async ({ world, ids }) => {
       const { progress, frame } = world;
-      const boxes = await Promise.all(ids.map((id) => new PageElement(world, id).call("boundingBox")));
+      const boxes = await Promise.all(ids.map((id) => world.element(id).call("boundingBox")));
       const inTab = await Promise.all(
         boxes.flatMap((box) => (box && !isBlocked(box) ? boxInTab(progress, frame, box) : [])),
       );
       const marks = inTab.flatMap((box) => (isBlocked(box) ? [] : box));
-      await inWorld(progress, frame.tab.mainFrame, "isolated", (top) =>
-        top.call("showOverlay", "highlight", { marks }),
-      );
+      await frame.tab.mainFrame.call(progress, "showOverlay", "highlight", { marks });
     });
     return undoable(() => this.hideHighlight());
   }

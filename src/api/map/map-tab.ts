@@ -6,7 +6,6 @@ import { nameWall, remedyFor } from "../../protocol/walls.ts";
 import { inMapItem } from "../../session/branches.ts";
 import { type ApiCall, calls } from "../../session/instrumentation.ts";
 import type { TabSet } from "../../session/tab-set.ts";
-import { inWorld } from "../../tab/evaluate.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { findWall } from "../../tab/walls.ts";
 import { create } from "../factory.ts";
@@ -147,7 +146,7 @@ export class MapTab {
     using progress = new Progress("browser.map: checking the page", this.#tabs.timeoutFor("read"));
     using _guard = tab.guard(progress, "read");
     const asked = this.#visit.asked ?? tab.url;
-    const wall = await inWorld(progress, tab.mainFrame, "isolated", (world) => findWall(world, asked));
+    const wall = await tab.mainFrame.inWorld(progress, "isolated", (world) => findWall(world, asked));
     if (!wall || wall.kind === "a rate limit" || wall.kind === "an outage") return;
     const shown = truncate(tab.model.mainFrame.unreachableUrl ?? tab.url, 150);
     const remedy = `This tab is closed, so open that address with page.goto(). ${remedyFor(wall, tab.session.welcome)}`;

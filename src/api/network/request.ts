@@ -1,4 +1,3 @@
-import { getOrCreate } from "../../core/collections.ts";
 import { ignore } from "../../core/errors.ts";
 import { type Header, headerList, headerObject } from "../../network/headers.ts";
 import type { TabSet } from "../../session/tab-set.ts";
@@ -23,7 +22,7 @@ export class Request {
 
   /** @internal */
   static of(tabs: TabSet, tab: Tab, exchange: Exchange): Request {
-    return getOrCreate(Request.#known, exchange, () => new Request(new Traffic(tabs, tab, exchange)));
+    return Request.#known.getOrInsertComputed(exchange, () => new Request(new Traffic(tabs, tab, exchange)));
   }
 
   /** Its address. */

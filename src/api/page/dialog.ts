@@ -1,4 +1,3 @@
-import { getOrCreate } from "../../core/collections.ts";
 import { checkValue } from "../../core/options.ts";
 import type { DialogState } from "../../protocol/messages.ts";
 import { startCall } from "../../session/instrumentation.ts";
@@ -23,7 +22,7 @@ export class Dialog {
 
   /** @internal */
   static of(tabs: TabSet, tab: Tab, state: DialogState): Dialog {
-    return getOrCreate(Dialog.#known, state, () => new Dialog(tabs, tab, state));
+    return Dialog.#known.getOrInsertComputed(state, () => new Dialog(tabs, tab, state));
   }
 
   /** Which of the four it is. */

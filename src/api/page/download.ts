@@ -1,5 +1,4 @@
 import type { Readable } from "node:stream";
-import { getOrCreate } from "../../core/collections.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { checkValue } from "../../core/options.ts";
 import { quote } from "../../core/text.ts";
@@ -42,7 +41,7 @@ export class Download {
 
   /** @internal */
   static of(tabs: TabSet, tab: Tab, state: DownloadState): Download {
-    return getOrCreate(Download.#known, state, () => new Download(tabs, tab, state));
+    return Download.#known.getOrInsertComputed(state, () => new Download(tabs, tab, state));
   }
 
   /** Where it comes from. */

@@ -1,3 +1,4 @@
+import * as navigation from "../../tab/navigation.ts";
 import { addTag, type TagOptions } from "../../actions/add-tag.ts";
 import type { DragOptions } from "../../actions/drag.ts";
 import { checkOptions, checkValue, WAIT_RULES } from "../../core/options.ts";
@@ -15,9 +16,8 @@ import {
   type WaitForSelectorOptions,
   withoutStrict,
 } from "../../session/selector-calls.ts";
-import { evaluate, evaluateHandle, inWorld, type PageFunction } from "../../tab/evaluate.ts";
+import { evaluate, evaluateHandle, type PageFunction } from "../../tab/evaluate.ts";
 import type { TabFrame } from "../../tab/frame.ts";
-import * as navigation from "../../tab/navigation.ts";
 import { LOAD_STATES, type LoadState } from "../../tab/navigation.ts";
 import type { World } from "../../tab/world.ts";
 import type { InputFiles } from "../../widgets/uploads.ts";
@@ -381,7 +381,7 @@ export abstract class FrameBase extends LocatorSource {
 
   #inIsolated<T>(method: string, read: (world: World) => Promise<T>): Promise<T> {
     return callOn(this[SPEC], method, "read", [undefined], (progress, { frame }) =>
-      inWorld(progress, frame, "isolated", read),
+      frame.inWorld(progress, "isolated", read),
     );
   }
 
@@ -390,7 +390,7 @@ export abstract class FrameBase extends LocatorSource {
       if (tooMany.some((each) => each !== undefined))
         throw new TypeError(`${progress.title}: Too many arguments. Wrap them in one array or object.`);
       using _watching = this[SPEC].tabs.whileAnswering(progress, frame);
-      return await inWorld(progress, frame, "main", run);
+      return await frame.inWorld(progress, "main", run);
     });
   }
 

@@ -6,7 +6,6 @@ import type { Progress } from "../../core/progress.ts";
 import { describeType } from "../../core/text.ts";
 import type { Point } from "../../injected/input/actionability.ts";
 import type { TabSet } from "../../session/tab-set.ts";
-import { inWorld } from "../../tab/evaluate.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { BUTTON } from "../option-schemas.ts";
 import { Secret } from "../secret.ts";
@@ -185,7 +184,7 @@ export class Mouse {
     checkOptions("mouse.wheel", options, { ...LABEL, x: "number", y: "number" });
     await this.#tabs.onTab("mouse.wheel", "input", {}, async (progress, tab) => {
       const after = (): Promise<unknown> =>
-        inWorld(progress, tab.mainFrame, "isolated", async (world) => [
+        tab.mainFrame.inWorld(progress, "isolated", async (world) => [
           await world.call("nextFrame"),
           await world.call("nextFrame"),
         ]);

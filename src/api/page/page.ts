@@ -18,6 +18,7 @@ import {
   ariaSnapshot,
   ariaSnapshotJSON,
   type AuditOptions,
+  type PageInfo,
   readInfo,
   readMarkdown,
   readPdf,
@@ -25,14 +26,12 @@ import {
   takeLook,
   takeScreenshot,
   takeSnapshot,
-  type PageInfo,
 } from "../../session/page-reads.ts";
 import type { ReadPdfOptions } from "../../session/read-pdf.ts";
 import type { TabSet } from "../../session/tab-set.ts";
-import { inWorld } from "../../tab/evaluate.ts";
 import { reload, traverseHistory } from "../../tab/navigation.ts";
 import { type Exchange, NetworkLog } from "../../tab/network.ts";
-import { SETTLE_TIMEOUT_MS, settle } from "../../tab/settle.ts";
+import { settle, SETTLE_TIMEOUT_MS } from "../../tab/settle.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Clock } from "../clock.ts";
 import type { BrowserContext } from "../context.ts";
@@ -48,7 +47,7 @@ import { type TabControls, TABS } from "../tab-controls.ts";
 import { type ConsoleMessage, consoleMessageOf, pageErrorOf } from "./console-message.ts";
 import { Dialog } from "./dialog.ts";
 import { Download } from "./download.ts";
-import { eventSource, PAGE_EVENTS, waitForTraffic, type PageEvents } from "./events.ts";
+import { eventSource, PAGE_EVENTS, type PageEvents, waitForTraffic } from "./events.ts";
 import { FrameBase, type NavigateOptions } from "./frame-base.ts";
 import type { Frame } from "./frame.ts";
 import { Keyboard, Mouse, Touchscreen } from "./input.ts";
@@ -312,7 +311,7 @@ export class Page extends FrameBase {
   /** Removes the outlines of `locator.highlight`. */
   async hideHighlight(): Promise<void> {
     await this.#tabs.onTab("page.hideHighlight", "read", {}, (progress, { mainFrame }) =>
-      inWorld(progress, mainFrame, "isolated", (world) => world.call("hideOverlay", "highlight")),
+      mainFrame.call(progress, "hideOverlay", "highlight"),
     );
   }
 

@@ -7,7 +7,6 @@ import { quote, truncate } from "../../core/text.ts";
 import type { PageTool } from "../../injected/webmcp.ts";
 import type { Protocol } from "../../protocol/types.ts";
 import { callOn, type LocatorSpec } from "../../session/locator-spec.ts";
-import { inWorld } from "../../tab/evaluate.ts";
 import type { TabFrame } from "../../tab/frame.ts";
 
 export interface WebMCPTool {
@@ -20,7 +19,7 @@ export interface WebMCPTool {
 
 async function toolsOf(progress: Progress, frame: TabFrame): Promise<PageTool[]> {
   const read = `function(){return ${toolsSource}.readTools()}`;
-  const tools = await inWorld(progress, frame, "isolated", (world) =>
+  const tools = await frame.inWorld(progress, "isolated", (world) =>
     world.callFunction(read, [], { returnByValue: true }),
   );
   if (tools.value) return tools.value as PageTool[];

@@ -1,4 +1,3 @@
-import { getOrCreate } from "../../core/collections.ts";
 import type { WorkerState } from "../../protocol/tab-model.ts";
 import { type EventWait, Listeners } from "../../session/listeners.ts";
 import type { TabSet } from "../../session/tab-set.ts";
@@ -40,7 +39,7 @@ export class Worker extends Emitter<WorkerEvents> {
 
   /** @internal */
   static of(tabs: TabSet, tab: Tab, state: WorkerState): Worker {
-    return getOrCreate(Worker.#known, state, () => new Worker(tabs, tab, state));
+    return Worker.#known.getOrInsertComputed(state, () => new Worker(tabs, tab, state));
   }
 
   /** The address of its script. */

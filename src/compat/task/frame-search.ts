@@ -6,7 +6,6 @@ import { settlesWithin } from "../../core/duration.ts";
 import type { Progress, WaitOptions } from "../../core/progress.ts";
 import type { Step } from "../../core/selectors/locator-steps.ts";
 import { NO_MATCH } from "../../query/find.ts";
-import { callOnDemand } from "../../query/on-demand.ts";
 import { findMatches, findOne, keepTrying, type Matches, type Target } from "../../query/resolve.ts";
 import { runCall } from "../../session/instrumentation.ts";
 import { callOn, type LocatorSpec, narrow, selectorSteps } from "../../session/locator-spec.ts";
@@ -49,7 +48,7 @@ async function search(progress: Progress, target: Target, options: Search): Prom
     const found = count === 1 ? all : visible;
     const hasNoRival = matches.count === 1 && !unusable && frame === frames.at(-1);
     if (options.takesUnusable || hasNoRival) return found;
-    const [index, other] = await callOnDemand(matches.world, "targets.firstUsable", matches.ids);
+    const [index, other] = await matches.world.call("targets.firstUsable", matches.ids);
     if (index === undefined) unusable ??= found;
     else if (matches.count === 1 || (other !== undefined && options.strict !== false)) return found;
     else return { ...found, steps: [...found.steps, { kind: "nth", index }] };
@@ -61,7 +60,7 @@ async function search(progress: Progress, target: Target, options: Search): Prom
 async function focusTarget(progress: Progress, target: Target, method: string): Promise<Target | Blocked> {
   const element = await findOne(progress, target);
   if (isBlocked(element)) return element;
-  const id = await callOnDemand(element.world, "targets.focusStandIn", element.id, method === "focus");
+  const id = await element.world.call("targets.focusStandIn", element.id, method === "focus");
   return id === null ? target : { frame: element.frame, steps: [{ kind: "element", id }] };
 }
 

@@ -3,7 +3,6 @@ import { create } from "../../api/factory.ts";
 import type { Locator } from "../../api/locator/locator.ts";
 import type { Download } from "../../api/page/download.ts";
 import { Page } from "../../api/page/page.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { kindOf } from "../../core/errors.ts";
 import { INSPECT } from "../../core/inspect.ts";
 import { checkOptions, checkValue } from "../../core/options.ts";
@@ -182,7 +181,7 @@ function otherMembers(session: Session, tab: Tab, page: Page): object {
 }
 
 export function taskPage(session: Session, tab: Tab): TaskPage {
-  return getOrCreate(pages, tab, () => {
+  return pages.getOrInsertComputed(tab, () => {
     const tabs = session.currentPage.fixedTo(tab);
     const own = new Page(tabs);
     const plain = create.page(tabs);

@@ -1,6 +1,5 @@
 // The globals of the original's `taskSpace()` interface.
 import type { SpaceTarget, TaskSpaces } from "../../api/task-spaces.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { SpaceHeldError } from "../../core/errors.ts";
 import { checkOptions } from "../../core/options.ts";
 import { quote } from "../../core/text.ts";
@@ -54,7 +53,7 @@ export class Tasks {
     if (info.ownership === "user") throw heldError(info, isConfined)!;
     const task = this.#task(info, false);
     const isNew = this.#labels.get(info.id)!.isUnused && this.#session.tabsOf(info.id).length === 0;
-    if (isNew && info.ownership === "agent") void getOrCreate(this.#firstPages, info.id, () => task.newPage());
+    if (isNew && info.ownership === "agent") void this.#firstPages.getOrInsertComputed(info.id, () => task.newPage());
     await this.#firstPages.get(info.id);
     return showing(task, { spaceId: info.id, name: info.name, ownership: info.ownership });
   }
@@ -70,7 +69,7 @@ export class Tasks {
   }
 
   #task(info: SpaceInfo, isFromUser: boolean): Task {
-    const labels = getOrCreate(this.#labels, info.id, () => new Labels(this.#session, info.id));
+    const labels = this.#labels.getOrInsertComputed(info.id, () => new Labels(this.#session, info.id));
     return new Task(this.#session, this.#spaces, labels, info, isFromUser);
   }
 }

@@ -1,5 +1,4 @@
 // Reads the names of months, and digits, in any language that `Intl` knows.
-import { getOrCreate } from "../collections.ts";
 
 const COMMON_LANGUAGES = "en de fr es it pt nl zh pl ru".split(" ");
 /** Thai calendars count from the Buddha's time. */
@@ -34,7 +33,7 @@ export function yearOf(token: string): number | undefined {
 }
 
 function namesIn(language: string): Map<string, number> {
-  return getOrCreate(known, language, () => {
+  return known.getOrInsertComputed(language, () => {
     const names = new Map<string, number>();
     for (const style of STYLES) {
       const format = new Intl.DateTimeFormat(language, { ...style, calendar: "gregory", timeZone: "UTC" });

@@ -28,12 +28,8 @@ export class DomCache {
 
   /** What `read` gives for the element. It is asked once in a pass. */
   once<T>(read: (element: Element, cache: DomCache) => T, element: Element): T {
-    let answers = this.#answers.get(read);
-    if (!answers) this.#answers.set(read, (answers = new Map<Element, unknown>()));
-    if (answers.has(element)) return answers.get(element) as T;
-    const answer = read(element, this);
-    answers.set(element, answer);
-    return answer;
+    const answers = this.#answers.getOrInsertComputed(read, () => new Map());
+    return answers.getOrInsertComputed(element, () => read(element, this)) as T;
   }
 
   /** Matches below `scope`: those of its own tree, then those of each shadow tree and of what its slots show. */
@@ -96,11 +92,9 @@ export class DomCache {
   labels(element: Element): Element[] {
     if (!LABELABLE.test(element.localName)) return [];
     const root = rootOf(element);
-    let byControl = this.#labels.get(root);
-    if (!byControl) {
-      const labels = [...root.querySelectorAll("label")];
-      this.#labels.set(root, (byControl = Map.groupBy(labels, (label) => label.control ?? label)));
-    }
+    const byControl = this.#labels.getOrInsertComputed(root, () =>
+      Map.groupBy(root.querySelectorAll("label"), (label) => label.control ?? label),
+    );
     return byControl.get(element) ?? [];
   }
 

@@ -1,5 +1,4 @@
 // Where the cells of a table lie when some span rows or columns.
-import { getOrCreate } from "../../core/collections.ts";
 import { isRendered } from "../dom/states.ts";
 
 /** For each row, the cell in each column. One that spans is in all of its places. */
@@ -36,7 +35,7 @@ export function cellPadder(): (cell: Element) => Padding {
   return (cell) => {
     const table = cell instanceof HTMLTableCellElement && cell.closest("table");
     const layout =
-      table && getOrCreate(layouts, table, () => table.querySelector("[rowspan],[colspan]") && layOut(table));
+      table && layouts.getOrInsertComputed(table, () => table.querySelector("[rowspan],[colspan]") && layOut(table));
     const cells = layout && layout.get(cell.parentElement!);
     const start = cells ? cells.indexOf(cell) : -1;
     if (!cells || start === -1) return [0, 0];

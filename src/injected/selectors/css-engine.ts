@@ -112,10 +112,7 @@ class CssQuery {
   }
 
   #inner(pseudo: Pseudo & { selectors: ComplexSelector[] }): Element[] {
-    if (!this.#innerMatches.has(pseudo)) {
-      this.#innerMatches.set(pseudo, queryCss(this.#cache, this.#scope, pseudo.selectors));
-    }
-    return this.#innerMatches.get(pseudo)!;
+    return this.#innerMatches.getOrInsertComputed(pseudo, () => queryCss(this.#cache, this.#scope, pseudo.selectors));
   }
 }
 

@@ -37,10 +37,8 @@ export class AxRequests {
 
   /** Narrowing is the slow part, so its result serves every run of the query. */
   candidates(step: RoleStep, scope: Root, narrow: () => Element[]): Element[] {
-    const byScope = this.#candidates.get(step) ?? new Map<Root, Element[]>();
-    this.#candidates.set(step, byScope);
-    if (!byScope.has(scope)) byScope.set(scope, narrow());
-    return byScope.get(scope)!.filter((element) => element.isConnected);
+    const byScope = this.#candidates.getOrInsert(step, new Map());
+    return byScope.getOrInsertComputed(scope, narrow).filter((element) => element.isConnected);
   }
 }
 

@@ -1,6 +1,5 @@
 // A setup outlasts its script, and a later call may take the tab anywhere. So one that holds a credential is tied to
 // the hosts that its own script used.
-import { getOrCreate } from "../../core/collections.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { isCredentialHeader, type Setup } from "../../protocol/messages.ts";
 
@@ -51,7 +50,7 @@ export function admitHost(setup: Setup, host: string): boolean {
 
 /** Tells, once for each host, what was not sent there. */
 export function noteWithheld(space: { note(text: string): void }, setup: Setup, host: string): void {
-  const noted = getOrCreate(notedHosts, setup, () => new Set<string>());
+  const noted = notedHosts.getOrInsert(setup, new Set<string>());
   if (noted.has(host)) return;
   noted.add(host);
   const names = credentialsOf(setup).map((name) =>

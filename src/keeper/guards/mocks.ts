@@ -1,6 +1,5 @@
 // Answers requests from the mocks that last between calls, and keeps count for the note that names them.
 import type { Connection } from "../../cdp/connection.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { messageOf } from "../../core/errors.ts";
 import { truncate } from "../../core/text.ts";
 import type { Setup } from "../../protocol/messages.ts";
@@ -46,7 +45,7 @@ export function answerFromMock(
         connection
           .send("Fetch.fulfillRequest", { ...allowingOrigin(given, request), requestId }, sessionId)
           .catch(() => fail("Failed"));
-      const counts = getOrCreate(answered, tab.space, () => new Map<string, number>());
+      const counts = answered.getOrInsert(tab.space, new Map<string, number>());
       if (!preflight) counts.set(nameOf(tab, setup), (counts.get(nameOf(tab, setup)) ?? 0) + 1);
       return true;
     } catch (error) {

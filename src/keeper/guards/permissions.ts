@@ -1,5 +1,4 @@
 import type { Connection } from "../../cdp/connection.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import type { Protocol } from "../../protocol/types.ts";
 
 type Permission = Protocol.Browser.PermissionType;
@@ -16,7 +15,7 @@ export class GrantedPermissions {
   }
 
   async grant(browserContextId: string | undefined, origin: string | undefined, added: Permission[]): Promise<void> {
-    const grants = getOrCreate(this.#byContext, browserContextId, (): Grants => new Map());
+    const grants = this.#byContext.getOrInsertComputed(browserContextId, (): Grants => new Map());
     const before = grants.get(origin);
     grants.set(origin, new Set([...(before ?? []), ...added]));
     // An origin's own grant hides the one for all origins.

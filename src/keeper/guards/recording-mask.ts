@@ -2,7 +2,6 @@
 import coverSource from "inline:injected/secret-echoes.ts";
 import type { Connection } from "../../cdp/connection.ts";
 import { ignoreContextLost } from "../../cdp/errors.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { ignore } from "../../core/errors.ts";
 import { ISOLATED_WORLD } from "../../protocol/messages.ts";
 import type { Client } from "../client.ts";
@@ -14,12 +13,12 @@ export class RecordingMask {
   readonly #recorded = new Map<TabRecord, { clients: Set<Client>; identifier?: string }>();
 
   async onTyping(connection: Connection, origin: string, text: string): Promise<void> {
-    getOrCreate(this.#typedByOrigin, origin, () => new Set<string>()).add(text);
+    this.#typedByOrigin.getOrInsert(origin, new Set<string>()).add(text);
     await Promise.all(this.#recorded.keys().map((tab) => this.#update(connection, tab).catch(ignoreContextLost)));
   }
 
   async onRecording(connection: Connection, client: Client, tab: TabRecord): Promise<void> {
-    getOrCreate(this.#recorded, tab, () => ({ clients: new Set<Client>() })).clients.add(client);
+    this.#recorded.getOrInsertComputed(tab, () => ({ clients: new Set<Client>() })).clients.add(client);
     if (this.#typedByOrigin.size > 0) await this.#update(connection, tab);
   }
 

@@ -1,7 +1,6 @@
 // Records the requests of a space or a tab, between calls too. They stay in memory, so that no secret reaches the disk.
 import type { Connection } from "../../cdp/connection.ts";
 import { hostOf, MASK } from "../../core/addresses.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { settlesWithin } from "../../core/duration.ts";
 import { ignore, messageOf } from "../../core/errors.ts";
 import { LIMITS, megabytes } from "../../core/limits.ts";
@@ -174,7 +173,7 @@ export class Hars {
   /** Says whether it is new. Another script may be the one to write the file, so the fence is asked now. */
   start(client: Client, space: Space, owner: TabRecord | Space, params: Params<"Ego.startHar">): boolean {
     const { name, urlFilter, omitsContent } = params;
-    const recordings = getOrCreate(this.#recordings, space, () => new Map<string, Recording>());
+    const recordings = this.#recordings.getOrInsert(space, new Map<string, Recording>());
     const folder = client.fence?.folder ?? client.folder;
     const path = params.path.startsWith("/") || !folder ? params.path : `${folder}/${params.path}`;
     if (client.fence) checkInsideFence(client.fence, path, "write");

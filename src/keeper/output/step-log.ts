@@ -1,4 +1,3 @@
-import { getOrCreate } from "../../core/collections.ts";
 import { messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { SecretMask } from "../../core/secret-mask.ts";
@@ -36,7 +35,7 @@ export class StepLog {
   }
 
   #ended(space: Space): LoggedStep[] {
-    return getOrCreate(this.#steps, space, () => this.#file(space).read(this.#report)?.steps ?? []);
+    return this.#steps.getOrInsertComputed(space, () => this.#file(space).read(this.#report)?.steps ?? []);
   }
 
   /** The steps of a script that are under way take the place of those that it sent before. */
@@ -53,7 +52,7 @@ export class StepLog {
     const { running = [], ended = [] } = Object.groupBy(bounded, ({ outcome }) =>
       outcome === UNDER_WAY ? "running" : "ended",
     );
-    if (script && !script.gone) getOrCreate(this.#running, script, () => new Map()).set(space, running);
+    if (script && !script.gone) this.#running.getOrInsert(script, new Map()).set(space, running);
     if (script && ended.some(({ action }) => action === SCRIPT_FAILED || action === SCRIPT_STOPPED))
       this.#failed.add(script);
     this.#steps.set(space, [...this.#ended(space), ...ended].slice(-LIMITS.steps));

@@ -1,6 +1,6 @@
 import type { Connection } from "../../cdp/connection.ts";
 import { webOrigin } from "../../core/addresses.ts";
-import { getOrCreate, setLatest } from "../../core/collections.ts";
+import { setLatest } from "../../core/collections.ts";
 import { ignore, messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { Database, OriginStorage } from "../../core/shared/origin-storage.ts";
@@ -53,7 +53,7 @@ export class IsolatedStorage {
     const storage = new SpaceStorage();
     const report = (text: string): void => space.note(text);
     const entryOf = (origin: string): OriginStorage =>
-      getOrCreate(storage.stored, origin, () => ({ origin, localStorage: [] }));
+      storage.stored.getOrInsertComputed(origin, () => ({ origin, localStorage: [] }));
     for (const [origin, items] of this.#itemsFile(space).read(report)?.origins ?? [])
       entryOf(origin).localStorage = items.map(([name, value]) => ({ name, value }));
     for (const [origin, databases] of this.#databasesFile(space).read(report)?.origins ?? [])

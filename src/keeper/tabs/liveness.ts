@@ -1,5 +1,4 @@
 import type { Connection } from "../../cdp/connection.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { settlesWithin } from "../../core/duration.ts";
 import { ignore } from "../../core/errors.ts";
 import type { Params, Result } from "../../protocol/types.ts";
@@ -16,7 +15,7 @@ export class Liveness {
   }
 
   async pingPage({ sessionId, patience }: Params<"Ego.pingPage">): Promise<Result<"Ego.pingPage">> {
-    const { since, answered } = getOrCreate(this.#pings, sessionId, () => ({
+    const { since, answered } = this.#pings.getOrInsertComputed(sessionId, () => ({
       since: Date.now(),
       answered: this.#connection
         .send("Runtime.evaluate", { expression: "0" }, sessionId)

@@ -1,11 +1,10 @@
 import clockSource from "inline:injected/clock/index.ts";
 import type { Connection } from "../../cdp/connection.ts";
 import { ContextLostError, ignoreContextLost, SESSION_GONE } from "../../cdp/errors.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { ignore, messageOf } from "../../core/errors.ts";
 import type { Setup } from "../../protocol/messages.ts";
 import { MOCK_KEY } from "../../protocol/mocks.ts";
-import { type Command, command } from "../../protocol/types.ts";
+import { command, type Command } from "../../protocol/types.ts";
 import type { Client } from "../client.ts";
 import { recordSetter } from "../guards/credential-hosts.ts";
 import { Interception } from "../guards/interception.ts";
@@ -78,7 +77,7 @@ export class Sessions {
 
   /** The client's own session beside a shared one, or beside the browser's. */
   privateSession(client: Client, shared?: SharedSession): Promise<string> {
-    return getOrCreate(client.privateSessions, shared?.id ?? "", () => this.#openPrivate(client, shared));
+    return client.privateSessions.getOrInsertComputed(shared?.id ?? "", () => this.#openPrivate(client, shared));
   }
 
   async #openPrivate(client: Client, shared?: SharedSession): Promise<string> {
@@ -97,9 +96,7 @@ export class Sessions {
 
   /** Records a setup and applies it to all that is open in its scope. */
   async register(client: Client, scope: TabRecord | Space, setup: Setup): Promise<void> {
-    const setups = setup.private
-      ? getOrCreate(client.privateSetups, scope, () => new Map<string, Setup>())
-      : scope.setups;
+    const setups = setup.private ? client.privateSetups.getOrInsert(scope, new Map<string, Setup>()) : scope.setups;
     recordSetter(setup, client);
     // What is set for a whole space replaces what its tabs had.
     if (setup.key === "viewport" && "tabs" in scope) for (const tab of scope.tabs) tab.setups.delete(setup.key);
@@ -162,7 +159,7 @@ export class Sessions {
 
   async #apply(shared: SharedSession, sessionId: string, scope: TabRecord | Space, setup: Setup): Promise<void> {
     const key = `${scope instanceof TabRecord ? "tab" : "space"} ${setup.key}`;
-    const scripts = getOrCreate(this.#initScripts, sessionId, () => new Map<string, () => Promise<void>>());
+    const scripts = this.#initScripts.getOrInsertComputed(sessionId, () => new Map<string, () => Promise<void>>());
     const replaced = scripts.get(key);
     scripts.delete(key);
     const replies = this.#commandsOf(shared, setup).map((each) => {

@@ -1,6 +1,6 @@
 // Names a site's WebMCP tools and its site packs, once for each space.
 import { hostOf } from "../../core/addresses.ts";
-import { getOrCreate, RecentSet } from "../../core/collections.ts";
+import { RecentSet } from "../../core/collections.ts";
 import { messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { quote } from "../../core/text.ts";
@@ -54,7 +54,7 @@ export class SiteToolsNote {
   }
 
   #isNew(space: Space, key: string): boolean {
-    const told = getOrCreate(this.#told, space, () => new RecentSet(LIMITS.hosts));
+    const told = this.#told.getOrInsertComputed(space, () => new RecentSet(LIMITS.hosts));
     const isNew = !told.has(key);
     told.add(key);
     return isNew;

@@ -1,6 +1,5 @@
 import type { Connection } from "../../cdp/connection.ts";
 import type { Browser } from "../../chrome/browser.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { settlesWithin } from "../../core/duration.ts";
 import { ignore } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
@@ -17,8 +16,8 @@ import type { Spaces } from "../spaces.ts";
 import { setDialog } from "./dialogs.ts";
 import type { Sessions, SharedSession } from "./sessions.ts";
 import { LOST_BY_CRASH, TabRecord } from "./tab-record.ts";
-import { TargetSetup, AUTO_ATTACH, giveDefaultViewport } from "./target-setup.ts";
-import { VanishedTabs, currentTabClosed } from "./vanished-tabs.ts";
+import { AUTO_ATTACH, giveDefaultViewport, TargetSetup } from "./target-setup.ts";
+import { currentTabClosed, VanishedTabs } from "./vanished-tabs.ts";
 import { trackVisit } from "./visits.ts";
 
 type Attached = Protocol.Target.AttachedToTargetEvent;
@@ -271,7 +270,7 @@ export class Targets {
   ): Promise<void> {
     const targetId = tab.targetId!;
     tab.live = { sessionId, model: TabModel.blank(targetId, sessionId) };
-    tab.live.model.work.longPolls = getOrCreate(this.#longPolls, tab.space, (): LongPolls => new Map());
+    tab.live.model.work.longPolls = this.#longPolls.getOrInsertComputed(tab.space, (): LongPolls => new Map());
     if (!this.#browser.headed || this.#browser.hasVirtualDisplay) giveDefaultViewport(tab);
     tab.announce(popupUrl);
     this.#spaces.changed();

@@ -1,7 +1,6 @@
 // Records the sites that a tab visits, and tells of the visits that go wrong.
 import type { Browser } from "../../chrome/browser.ts";
 import { hostOf, webOrigin } from "../../core/addresses.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { truncate } from "../../core/text.ts";
 import type { TabModel } from "../../protocol/tab-model.ts";
 import type { CdpEvent } from "../../protocol/types.ts";
@@ -14,7 +13,7 @@ const notedSchemes = new WeakMap<TabRecord, Set<string>>();
 function noteAppLink({ attachment }: Browser, tab: TabRecord, url: string): void {
   const scheme = URL.parse(url)?.protocol;
   if (!scheme || BROWSERS_OWN.test(scheme)) return;
-  const noted = getOrCreate(notedSchemes, tab, () => new Set<string>());
+  const noted = notedSchemes.getOrInsert(tab, new Set<string>());
   if (noted.has(scheme)) return;
   noted.add(scheme);
   // chrome/app-links.ts keeps only a browser that we have started on Linux from asking.

@@ -1,6 +1,5 @@
 // Names a wall as soon as a tab shows one. A page is asked only when something points to a wall.
 import type { Browser } from "../../chrome/browser.ts";
-import { getOrCreate } from "../../core/collections.ts";
 import { settlesWithin } from "../../core/duration.ts";
 import { ignore } from "../../core/errors.ts";
 import type { Refusal, Wall } from "../../injected/walls.ts";
@@ -60,7 +59,7 @@ export class WallNotes {
 
   #note(tab: TabRecord, url: string, wall: Wall | undefined): void {
     if (!wall || tab.space.isHeld) return;
-    const told = getOrCreate(this.#told, tab.space.reader ?? tab, () => new Set<string>());
+    const told = this.#told.getOrInsert(tab.space.reader ?? tab, new Set<string>());
     const text = `the site answered with ${nameWall(wall)} in place of ${url}`;
     if (told.has(text) || told.size >= MOST_NOTES) return;
     told.add(text);

@@ -1,6 +1,6 @@
 // Explains why a locator matched nothing, well enough to fix it without another look at the page.
-import { isBlocked } from "../../core/blocked.ts";
 
+import { isBlocked } from "../../core/blocked.ts";
 import { ignore } from "../../core/errors.ts";
 import { Progress } from "../../core/progress.ts";
 import type { Step } from "../../core/selectors/locator-steps.ts";
@@ -8,12 +8,11 @@ import { parseSelector } from "../../core/selectors/selector-parser.ts";
 import { plural, type TextPattern, truncate } from "../../core/text.ts";
 import type { NearMatch, Wanted } from "../../injected/on-demand/diagnosis/near-matches.ts";
 import type { TabFrame } from "../../tab/frame.ts";
-
 import type { World } from "../../tab/world.ts";
 import { revealClosedRoots } from "../closed-roots.ts";
-import { callOnDemand, shownUrl } from "../on-demand.ts";
 import { findMatches, findOne, type Target } from "../find.ts";
 import { ask, type Matches, queryDocument } from "../matches.ts";
+import { shownUrl } from "../on-demand.ts";
 import { inert } from "../snapshot/format.ts";
 import { fitting, inTime, lineFor, otherTabs, readableFrames } from "./report.ts";
 import { suggestLocators } from "./suggest.ts";
@@ -26,7 +25,7 @@ const CLEAR_LEAD = 0.15;
 const FIELDS = "input:not([type=submit],[type=button]),textarea,select,[contenteditable],[role$=box],[role=switch]";
 
 async function describeHover(world: World, hiddenId: number | undefined): Promise<string[]> {
-  const id = hiddenId === undefined ? null : await callOnDemand(world, "diagnosis.whatReveals", hiddenId);
+  const id = hiddenId === undefined ? null : await world.call("diagnosis.whatReveals", hiddenId);
   return id === null
     ? []
     : [`It shows on a hover. First: await page.${(await suggestLocators(world, [id]))[0]!.code}.hover()`];
@@ -128,7 +127,7 @@ class Miss {
     const inScope =
       wanted && !/^(has|hasText|and|or|visible)$/.test(step.kind) ? await this.#closestInScope(wanted, failedAt) : [];
     lines.push(...(inScope.length > 0 ? inScope : await this.#closest(wanted)));
-    if (await callOnDemand(this.#world, "diagnosis.isMostlyCanvas"))
+    if (await this.#world.call("diagnosis.isMostlyCanvas"))
       lines.push(
         "Most of the page is a canvas, where locators see nothing. Use page.screenshot() and page.mouse.click(x, y).",
       );
@@ -151,8 +150,7 @@ class Miss {
       const matches = await queryDocument(world, steps, "one");
       const [id] = matches.ids;
       const hover = await describeHover(world, id);
-      const reason =
-        id === undefined || hover.length > 0 ? [] : ((await callOnDemand(world, "diagnosis.whatHides", id)) ?? []);
+      const reason = id === undefined || hover.length > 0 ? [] : ((await world.call("diagnosis.whatHides", id)) ?? []);
       return [await listed(heading, matches, this.#preferences), hover, reason].flat();
     };
     const inClosedRoots = async (): Promise<string[]> =>
@@ -205,7 +203,7 @@ class Miss {
     if (failedAt === 0) return [];
     const world = this.#world;
     const { ids: scopeIds } = await queryDocument(world, this.#steps.slice(0, failedAt), "one");
-    const found = await callOnDemand(world, "diagnosis.nearMatches", { ...wanted, scopeIds }, MOST_CLOSEST);
+    const found = await world.call("diagnosis.nearMatches", { ...wanted, scopeIds }, MOST_CLOSEST);
     const suggestions = await suggestLocators(
       world,
       found.map(({ id }) => id),
@@ -218,7 +216,7 @@ class Miss {
   async #closest(wanted: Wanted | undefined): Promise<string[]> {
     if (!wanted) return [];
     const search = async (world: World): Promise<(NearMatch & { world: World })[]> =>
-      (await callOnDemand(world, "diagnosis.nearMatches", wanted, MOST_CLOSEST)).map((each) => ({ ...each, world }));
+      (await world.call("diagnosis.nearMatches", wanted, MOST_CLOSEST)).map((each) => ({ ...each, world }));
     const frames = readableFrames(this.#target.frame.tab).filter((frame) => frame !== this.#world.frame);
     const [own, others] = await Promise.all([
       search(this.#world),
@@ -257,7 +255,7 @@ export async function describeHidden(target: Target): Promise<string[]> {
   const element = await findOne(progress, target);
   if (isBlocked(element)) return [];
   return [
-    (await callOnDemand(element.world, "diagnosis.whatHides", element.id)) ?? [],
+    (await element.world.call("diagnosis.whatHides", element.id)) ?? [],
     await describeHover(element.world, element.id),
   ].flat();
 }

@@ -1,11 +1,11 @@
 // Writes locators for elements, and runs each to check that it finds that element and no other.
-import type { TextPattern } from "../../core/text.ts";
 import type { Step } from "../../core/selectors/locator-steps.ts";
 import { parseSelector } from "../../core/selectors/selector-parser.ts";
+import type { TextPattern } from "../../core/text.ts";
 import type { Container, LocatorCandidates } from "../../injected/on-demand/diagnosis/locator-candidates.ts";
 import type { World } from "../../tab/world.ts";
-import { callOnDemandForNodes, readNamed, refsOf } from "../on-demand.ts";
 import { queryDocument } from "../matches.ts";
+import { readNamed, refsOf } from "../on-demand.ts";
 import { quoted } from "../snapshot/format.ts";
 
 /** A locator, from the page on, as code and as steps. */
@@ -165,7 +165,7 @@ async function locatorFor(
 }
 
 async function candidatesOf(world: World, ids: number[]): Promise<(LocatorCandidates | null)[]> {
-  return (await readNamed(world, (answers) => callOnDemandForNodes(world, "diagnosis.locatorCandidates", ids, answers)))
+  return (await readNamed(world, (answers) => world.callForNodes("diagnosis.locatorCandidates", ids, answers)))
     .locatorCandidates;
 }
 

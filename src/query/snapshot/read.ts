@@ -4,7 +4,7 @@ import { textMatcher } from "../../core/text.ts";
 import type { Outline, OutlineRequest } from "../../injected/on-demand/snapshot/outline.ts";
 import type { World } from "../../tab/world.ts";
 import { revealClosedRoots } from "../closed-roots.ts";
-import { answer, callOnDemandForNodes, callOnDemandWith, readFrame, refsOf } from "../on-demand.ts";
+import { answer, readFrame, refsOf } from "../on-demand.ts";
 
 const POINTER_EVENT = /^(click|dblclick|contextmenu|(mouse|pointer)(down|up))$/;
 /** A framework's root listens for everything, on behalf of what is inside. */
@@ -41,17 +41,6 @@ async function findListening({ frame, progress }: World): Promise<Set<number>> {
   return new Set(listening.map(([backendNodeId]) => backendNodeId));
 }
 
-async function identify(world: World, backendNodeIds: Set<number>): Promise<number[]> {
-  if (backendNodeIds.size === 0) return [];
-  const resolved = await Promise.allSettled([...backendNodeIds].map((id) => world.resolveNode(id)));
-  const objects = resolved.flatMap((each) =>
-    each.status === "fulfilled" && each.value.objectId ? { objectId: each.value.objectId } : [],
-  );
-  const { value } = (await callOnDemandWith(world, "snapshot.identify", objects)) as { value: number[] };
-  for (const { objectId } of objects) world.release(objectId);
-  return value;
-}
-
 export async function readDocument(world: World, request: OutlineRequest): Promise<Outline> {
   const [listeners] = await Promise.all([findListening(world), revealClosedRoots(world)]);
   // The listeners of frames in the same process are among them. A node keeps the classes of the document in which our
@@ -59,13 +48,14 @@ export async function readDocument(world: World, request: OutlineRequest): Promi
   const { frame } = world;
   const hasInnerDocuments = frame.children().some(({ state }) => state.sessionId === frame.state.sessionId);
   const isFew = listeners.size <= FEW_LISTENING && !hasInnerDocuments;
-  let listening = isFew ? await identify(world, listeners) : undefined;
-  const { reply, backendNodeIds } = await callOnDemandForNodes(world, "snapshot.outline", { ...request, listening });
+  let listening: number[] | undefined;
+  if (isFew) listening = listeners.size > 0 ? await world.callOnNodes("snapshot.identify", listeners) : [];
+  const { reply, backendNodeIds } = await world.callForNodes("snapshot.outline", { ...request, listening });
   if (backendNodeIds.length === 0) return reply;
   const { questions, mayListen } = reply;
   listening ??= mayListen.filter((_, index) => listeners.has(backendNodeIds[questions.length + index]!));
   const answers = await answer(world, questions, backendNodeIds);
-  return (await callOnDemandForNodes(world, "snapshot.outline", { ...request, listening, answers })).reply;
+  return (await world.callForNodes("snapshot.outline", { ...request, listening, answers })).reply;
 }
 
 /** A search keeps every frame until it has been read. This drops those that had no match, and what only led to them. */

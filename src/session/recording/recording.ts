@@ -2,7 +2,6 @@ import { delay, settlesWithin } from "../../core/duration.ts";
 import { ignore } from "../../core/errors.ts";
 import type { Progress } from "../../core/progress.ts";
 import { confinedError } from "../../system/file-fence.ts";
-import { inWorld } from "../../tab/evaluate.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Session } from "../session.ts";
 import { Mp4File } from "./mp4-file.ts";
@@ -73,7 +72,7 @@ export class Recording {
   static async start(progress: Progress, session: Session, tab: Tab, options: ScreencastOptions): Promise<Recording> {
     checkScreencast(progress.title, options);
     const { path, onFrame, quality = 90, fps = 25 } = options;
-    const { w, h } = await inWorld(progress, tab.mainFrame, "isolated", (world) => world.call("metrics"));
+    const { w, h } = await tab.mainFrame.call(progress, "metrics");
     const scale = Math.min(1, DEFAULT_SIDE / Math.max(w, h));
     const wanted = options.size ?? { width: w * scale, height: h * scale };
     // The codec takes even sizes only.
@@ -91,7 +90,7 @@ export class Recording {
     try {
       const format = { format: "jpeg", quality, maxWidth: width, maxHeight: height } as const;
       if (onFrame || file instanceof WebmFile)
-        await inWorld(progress, tab.mainFrame, "isolated", (world) => world.send("Page.startScreencast", format));
+        await tab.mainFrame.inWorld(progress, "isolated", (world) => world.send("Page.startScreencast", format));
     } catch (error) {
       await recording.stop().catch(ignore);
       throw error;

@@ -1,4 +1,3 @@
-import { getOrCreate } from "../../../core/collections.ts";
 import { type Finding, withoutNumbers } from "../../../core/shared/findings.ts";
 import { normalize, truncate } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
@@ -34,7 +33,7 @@ export function signatureOf(element: Element): string {
 export function countShown(signatures: string[]): number[] {
   const byTag = new Map<string, string[]>();
   const ofTag = (tag: string): string[] =>
-    getOrCreate(byTag, tag, () =>
+    byTag.getOrInsertComputed(tag, () =>
       new DomCache().queryAll(document, CSS.escape(tag)).filter(isVisible).map(signatureOf),
     );
   return signatures.map((signature) => ofTag(signature.split(" ")[0]!).filter((each) => each === signature).length);

@@ -1,5 +1,4 @@
 // Puts a grid's rows together from the parts and the columns that it draws at a time.
-import { getOrCreate } from "../../../core/collections.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { flatParent, selfAndAncestors } from "../../dom/tree.ts";
 import { nextFrame } from "../../input/actionability.ts";
@@ -55,7 +54,7 @@ function pinnedParts(rows: Element[]): Map<Element, PinnedPart[]> {
     for (const element of own) {
       const top = Math.round(boxOf(element).top);
       const row = byTop.get(top) ?? byTop.get(top - 1) ?? byTop.get(top + 1);
-      if (row) getOrCreate(parts, row, () => []).push({ element, isAtStart });
+      if (row) parts.getOrInsert(row, []).push({ element, isAtStart });
     }
   }
   return parts;
@@ -102,7 +101,7 @@ export class GridSweep {
         (isNumbered ? rowIndexOf(element) : null) ??
         (isFirst || this.rows.has(element) ? element : [...this.rows.keys()][index]);
       const row = isFirst
-        ? getOrCreate(this.rows, key, () => ({ element, position, cells: new Map<number, Cell>() }))
+        ? this.rows.getOrInsertComputed(key, () => ({ element, position, cells: new Map<number, Cell>() }))
         : this.rows.get(key);
       if (!row) continue;
       const isWider = element !== row.element && cellsOf(element).length > cellsOf(row.element).length;

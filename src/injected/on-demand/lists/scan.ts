@@ -1,5 +1,4 @@
 // Measures and scrolls a long list for `collect` and `records`.
-import { getOrCreate } from "../../../core/collections.ts";
 import { askHooks, listensFor, mayHaveTimers } from "../../ask-hooks.ts";
 import { idOf, ids } from "../../dom/registry.ts";
 import { isVisible } from "../../dom/states.ts";
@@ -98,7 +97,7 @@ function scanOf(scanId: string): Scan {
     items: [],
     pinnedPlaces: new Map(),
   });
-  return getOrCreate(scans, scanId, create);
+  return scans.getOrInsertComputed(scanId, create);
 }
 
 export function endScan(scanId: string): void {
@@ -223,7 +222,7 @@ function findWheelBox(item: Element, last: Element, native: Element): Element | 
 
 function pinOf(item: Element, scroller: Element, known: Map<Element, Pin>): Pin {
   if (item === scroller) return null;
-  return getOrCreate(known, item, () => {
+  return known.getOrInsertComputed(item, () => {
     const style = getComputedStyle(item);
     // A tall box that sticks is a window for the list, and no part of it.
     const sticks =
@@ -296,7 +295,7 @@ export function placeItems(scanId: string, itemIds: number[]): ListState {
     const [along, across, size] = isAcross ? [left + x, top + y, width] : [top + y, left + x, height];
     if (pinned[index] === "bottom") return { along: state.end + state.window - size, across, size };
     const own = sign > 0 ? along : state.window - along - size;
-    return { along: pinned[index] ? getOrCreate(scan.pinnedPlaces, item!.textContent, () => own) : own, across, size };
+    return { along: pinned[index] ? scan.pinnedPlaces.getOrInsert(item!.textContent, own) : own, across, size };
   });
   const around = selfAndAncestors(middle).take(3).toArray();
   const wheelBox = middle && !isAcross ? findWheelBox(middle, present.at(-1)!, scroller) : undefined;

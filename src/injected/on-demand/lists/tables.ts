@@ -1,10 +1,9 @@
 // Reads the cells of rows, each under the header of its column.
-import { getOrCreate } from "../../../core/collections.ts";
 import { attribute, flatParent } from "../../dom/tree.ts";
 import { layOut, type TableLayout } from "../table-spans.ts";
 import { cellsOf, headersOfGridRow, headerTableOf, headerText, isHeaderRow, partsOf, underHeaders } from "./headers.ts";
 import { tableOf } from "./rows.ts";
-import { type Findings, linesOf, labelOf } from "./text.ts";
+import { type Findings, labelOf, linesOf } from "./text.ts";
 
 export interface Cell extends Findings {
   column: number;
@@ -48,12 +47,12 @@ export class TableReader {
     const grid = tableOf(row) ?? flatParent(row)!;
     return underHeaders(
       cellsOf(row),
-      getOrCreate(this.#gridHeaders, grid, () => headersOfGridRow(row)),
+      this.#gridHeaders.getOrInsertComputed(grid, () => headersOfGridRow(row)),
     );
   }
 
   #layout(table: HTMLTableElement): TableLayout {
-    return getOrCreate(this.#layouts, table, () => layOut(table));
+    return this.#layouts.getOrInsertComputed(table, () => layOut(table));
   }
 
   #headersOf(table: HTMLTableElement): string[] {
@@ -77,7 +76,7 @@ export class TableReader {
   }
 
   #inTable(row: Element, table: HTMLTableElement): [Element, number, string][] {
-    const headers = getOrCreate(this.#headers, table, () => this.#headersOf(table));
+    const headers = this.#headers.getOrInsertComputed(table, () => this.#headersOf(table));
     const cells = this.#layout(table).get(row) ?? [];
     return cells.flatMap((cell, column) =>
       cell && cell !== cells[column - 1] && (headers[column] || cell.firstChild || cell.clientWidth > 2)

@@ -1,5 +1,4 @@
 // Finds a field's caption: the text that a person takes for its label, though the markup does not tie the two.
-import { getOrCreate } from "../../../core/collections.ts";
 import { normalize } from "../../../core/text.ts";
 import { withoutIcons } from "../../aria/icons.ts";
 import { DomCache } from "../../dom/cache.ts";
@@ -148,7 +147,7 @@ export class Captions {
   /** A `<label for>` that names a field's container, which the browser does not take for a label. */
   #labelOfWrapper(field: Element): string | undefined {
     const root = rootOf(field);
-    const labels = getOrCreate(this.#labelsFor, root, () => {
+    const labels = this.#labelsFor.getOrInsertComputed(root, () => {
       const loose = [...root.querySelectorAll<HTMLLabelElement>("label[for]")].filter(({ control }) => !control);
       return new Map(loose.map((label) => [label.htmlFor, label]));
     });
@@ -164,7 +163,7 @@ export class Captions {
   #headersAbove(cell: Element): TextRun[] {
     const table = cell.closest("table,[role=table],[role=grid],[role=treegrid]");
     if (!table) return [];
-    return getOrCreate(this.#headers, table, () => {
+    return this.#headers.getOrInsertComputed(table, () => {
       const row = table.querySelector("tr,[role=row]");
       const cells = [...(row?.children ?? [])];
       const isHeader = (each: Element): boolean =>

@@ -1,6 +1,5 @@
 // A grid's document order is often not what it shows: it moves rows and cells by style alone, and with pinned columns
 // it draws each row in several parts.
-import { getOrCreate } from "../../../core/collections.ts";
 import { isElement } from "../../dom/tree.ts";
 
 const GRIDS = "[role=grid],[role=treegrid]";
@@ -34,7 +33,7 @@ export class GridOrder {
     const partsByIndex = new Map<number, Element[]>();
     for (const row of grid.querySelectorAll("[role=row][aria-rowindex]")) {
       if (row.closest(GRIDS) !== grid || !row.firstElementChild || !row.checkVisibility()) continue;
-      getOrCreate(partsByIndex, rowOf(row), () => []).push(row);
+      partsByIndex.getOrInsert(rowOf(row), []).push(row);
       this.#bodies.add(row.parentElement);
     }
     for (const [first, ...rest] of partsByIndex.values()) {

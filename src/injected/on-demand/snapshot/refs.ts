@@ -1,5 +1,4 @@
 // Gives out refs, and passes the ref of an element that was redrawn on to its successor.
-import { getOrCreate } from "../../../core/collections.ts";
 import { descendants, type OutlineNode } from "../../../core/shared/outline.ts";
 import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
@@ -75,7 +74,7 @@ class Signatures {
     const isField = element.matches(FIELDS);
     const text = isField ? "" : this.#textOf(element).trim();
     const row = rowOf(element, text);
-    const rowText = row && getOrCreate(this.#rowTexts, row, () => normalize(this.#textOf(row)));
+    const rowText = row && this.#rowTexts.getOrInsertComputed(row, () => normalize(this.#textOf(row)));
     const stated = element.hasAttributes() ? NAMING.map((name) => attribute(element, name)) : [];
     return [
       this.#page,
