@@ -1,6 +1,6 @@
 // Finds an installed browser.
 import { BrowserUnavailableError } from "../core/errors.ts";
-import { succeeds } from "../system/os.ts";
+import { attempt, succeeds } from "../system/os.ts";
 
 // A headless shell comes first in each list because it starts in half the time.
 const COMMANDS = [
@@ -46,12 +46,8 @@ export function isSnap(path: string): boolean {
 
 /** The folders within `depth` levels of `folder`, the highest version first. */
 function* foldersUnder(folder: string, depth: number): Generator<string> {
-  let names: string[];
-  try {
-    names = [...Deno.readDirSync(folder)].flatMap(({ isFile, name }) => (isFile || name.startsWith(".") ? [] : name));
-  } catch {
-    return;
-  }
+  const entries = attempt(() => [...Deno.readDirSync(folder)]) ?? [];
+  const names = entries.flatMap(({ isFile, name }) => (isFile || name.startsWith(".") ? [] : name));
   for (const name of names.sort((a, b) => b.localeCompare(a, "en", { numeric: true }))) {
     yield `${folder}/${name}`;
     if (depth > 1) yield* foldersUnder(`${folder}/${name}`, depth - 1);

@@ -41,8 +41,8 @@ class Grid {
     const headers = { ...parseHeaders(this.headers), "content-type": "application/json; charset=utf-8" };
     const url = `${this.url.href.replace(/\/$/, "")}${path}`;
     const response = await fetchOnce(this.#network, url, { method, headers, body: JSON.stringify(body), signal });
-    const { value = {} } = ((await response.json().catch(ignore)) ?? {}) as Partial<Answer<T>>;
-    return { status: response.status, value: value ?? {} };
+    const answer = (await response.json().catch(ignore)) as Partial<Answer<T>> | undefined;
+    return { status: response.status, value: answer?.value ?? {} };
   }
 }
 

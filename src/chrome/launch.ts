@@ -1,5 +1,5 @@
 import { Connection } from "../cdp/connection.ts";
-import { delay, settlesWithin } from "../core/duration.ts";
+import { delay, resultWithin, settlesWithin } from "../core/duration.ts";
 import { BrowserUnavailableError, ignore } from "../core/errors.ts";
 import { printable, truncate } from "../core/text.ts";
 import type { LaunchOptions } from "../protocol/messages.ts";
@@ -145,8 +145,7 @@ export async function launch(
 
   const connection = new Connection(pipeTransport(child));
   const answer = connection.send("Browser.getVersion").catch(() => exited);
-  const inTime = await settlesWithin(answer, START_LIMIT_MS);
-  const version = inTime ? await answer : `did not answer in ${START_LIMIT_MS / 1000} s`;
+  const version = (await resultWithin(answer, START_LIMIT_MS)) ?? `did not answer in ${START_LIMIT_MS / 1000} s`;
   if (typeof version === "string") {
     killGroup();
     await settlesWithin(outputEnded, 500);

@@ -12,20 +12,13 @@ import { describeFailure } from "../script/report.ts";
 import type { Runtime } from "../script/runtime.ts";
 import { ScriptSyntaxError } from "../script/syntax.ts";
 import { abortCalls } from "../session/instrumentation.ts";
+import { attempt } from "../system/os.ts";
 import { openRuntime } from "./open-runtime.ts";
 import type { RunOptions } from "./run.ts";
 
 const HISTORY_LINES = 500;
 /** Over a pipe, a line that starts with a dot goes on from the one before it, if it comes with that one. */
 const CONTINUES = /^\s*(\??\.\s*[\w$]|else\b|catch\b|finally\b|[?:|&])/;
-
-function readHistory(path: string | undefined): string[] {
-  try {
-    return path ? Deno.readTextFileSync(path).split("\n").filter(Boolean).reverse() : [];
-  } catch {
-    return [];
-  }
-}
 
 class Repl {
   readonly #runtime: Runtime;
@@ -44,12 +37,12 @@ class Repl {
     this.#runtime = runtime;
     this.#transcript = transcript;
     const terminal = this.#isTerminal;
-    const history = terminal ? readHistory(historyPath) : [];
+    const saved = terminal && historyPath ? attempt(() => Deno.readTextFileSync(historyPath)) : undefined;
     this.#reader = createInterface({
       input: process.stdin,
       output: terminal ? process.stdout : undefined,
       terminal,
-      history,
+      history: saved?.split("\n").filter(Boolean).reverse() ?? [],
       historySize: HISTORY_LINES,
       crlfDelay: Infinity,
     })

@@ -1,4 +1,5 @@
 // The one module that knows which form of the executable this is.
+import { attempt } from "../system/os.ts";
 
 /** Each bundle has its own copy of this module, so the launcher's path is kept on the global object. */
 const LAUNCHER_FILE = Symbol.for("ego-browser.launcher");
@@ -21,12 +22,8 @@ export function programFiles(): string[] {
 
 /** Changes when the installed program is replaced. Undefined while there is none. */
 export function installedStamp(): string | undefined {
-  try {
-    const { ino, size, mtime } = Deno.statSync(installedProgram()!);
-    return [ino, size, Number(mtime)].join();
-  } catch {
-    return undefined;
-  }
+  const file = attempt(() => Deno.statSync(installedProgram()!));
+  return file && [file.ino, file.size, Number(file.mtime)].join();
 }
 
 /** The system has no glibc that will do, so the packed form's launcher has started Deno through its own loader. */

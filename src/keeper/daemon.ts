@@ -2,7 +2,7 @@ import { SocketTransport } from "../cdp/socket-transport.ts";
 import { withoutPasswords } from "../core/addresses.ts";
 import { settlesWithin } from "../core/duration.ts";
 import { LIMITS } from "../core/limits.ts";
-import { removeIfPresent } from "../system/os.ts";
+import { removeIfPresent, succeeds } from "../system/os.ts";
 import { Keeper, type KeeperOptions } from "./keeper.ts";
 import type { SpawnRunner } from "./runners.ts";
 
@@ -10,13 +10,9 @@ const LOG_LIMIT_BYTES = 256 * 1024;
 const SOCKET_CHECK_MS = 2000;
 
 function log(path: string, error: unknown): void {
-  try {
-    using file = Deno.openSync(path, { create: true, append: true, mode: 0o600 });
-    if (file.statSync().size > LOG_LIMIT_BYTES) file.truncateSync();
-    file.writeSync(new TextEncoder().encode(`${new Date().toISOString()} ${withoutPasswords(Deno.inspect(error))}\n`));
-  } catch {
-    // There is nowhere else to tell.
-  }
+  using file = Deno.openSync(path, { create: true, append: true, mode: 0o600 });
+  if (file.statSync().size > LOG_LIMIT_BYTES) file.truncateSync();
+  file.writeSync(new TextEncoder().encode(`${new Date().toISOString()} ${withoutPasswords(Deno.inspect(error))}\n`));
 }
 
 /** Serves a profile on its Unix socket until the keeper ends. `onListening` runs once clients can connect. */
@@ -40,7 +36,8 @@ export async function runDaemon(
   // One client's fault must not end the browser of all the others.
   const logFault = (event: ErrorEvent | PromiseRejectionEvent): void => {
     event.preventDefault();
-    log("keeper.log", "reason" in event ? event.reason : event.error);
+    // If this fails, there is nowhere else to tell.
+    succeeds(() => log("keeper.log", "reason" in event ? event.reason : event.error));
   };
   addEventListener("error", logFault);
   addEventListener("unhandledrejection", logFault);

@@ -1,6 +1,6 @@
 // Decides which files a confined script may read and write. The caller and the keeper both ask it.
 import { quote } from "../core/text.ts";
-import { pathExists } from "./os.ts";
+import { attempt, pathExists } from "./os.ts";
 import { isOwnFile } from "./own-files.ts";
 
 export interface FileFence {
@@ -38,19 +38,12 @@ export function isWithin(path: string, folder: string | undefined): boolean {
   return folder !== undefined && `${path}/`.startsWith(folder.replace(/\/?$/, "/"));
 }
 
-/** MCP hosts may start a server without HOME. A user id that has no account, as in a container, has no home. */
-function accountHome(): string | undefined {
-  try {
-    return process.getBuiltinModule("node:os").userInfo().homedir;
-  } catch {
-    return undefined;
-  }
-}
-
 /** Whether it is the user's home or a folder above it. */
 export function isTooWide(folder: string, userHome: string | undefined): boolean {
   const real = realPathOf(folder) ?? "/";
-  return real === "/" || [userHome, accountHome()].some((home) => home && isWithin(realPathOf(home) ?? home, real));
+  // MCP hosts may start a server without HOME. A user id that has no account, as in a container, has no home.
+  const accountHome = attempt(() => process.getBuiltinModule("node:os").userInfo().homedir);
+  return real === "/" || [userHome, accountHome].some((home) => home && isWithin(realPathOf(home) ?? home, real));
 }
 
 function hasDotPartBelow(folder: string, path: string): boolean {

@@ -2,13 +2,18 @@
 import { LIMITS, megabytes } from "../core/limits.ts";
 import { disposable } from "../core/signal.ts";
 
+/** Undefined if the action throws. */
+export function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
 /** False if the action throws, or gives false. */
 export function succeeds(action: () => unknown): boolean {
-  try {
-    return action() !== false;
-  } catch {
-    return false;
-  }
+  return attempt(() => action() !== false) ?? false;
 }
 
 export function pathExists(path: string): boolean {
@@ -67,9 +72,5 @@ export async function readBody(response: Response): Promise<Uint8Array> {
 
 /** Nothing if it has been removed. */
 export function workingFolder(): string | undefined {
-  try {
-    return Deno.cwd();
-  } catch {
-    return undefined;
-  }
+  return attempt(() => Deno.cwd());
 }

@@ -4,6 +4,7 @@ import { kindOf, messageOf } from "../core/errors.ts";
 import { checkValue } from "../core/options.ts";
 import { describeType, quote } from "../core/text.ts";
 import { parseJsonFile } from "./json-file.ts";
+import { succeeds } from "./os.ts";
 import { readText } from "./text-file.ts";
 
 export interface PackTool {
@@ -41,13 +42,9 @@ export function pathInside(folder: string, given: unknown, what: string): string
   checkValue(what, given, "string");
   const path = resolve(folder, (given as string).replaceAll("\\", "/"));
   const leaves = (from: string, to: string): boolean => /^\.\.(\/|$)/.test(relative(from, to));
-  let isOutside = isAbsolute(given as string) || leaves(folder, path);
-  try {
-    isOutside ||= leaves(Deno.realPathSync(folder), Deno.realPathSync(path));
-  } catch {
-    // Reading it will tell that it is missing.
-  }
-  if (isOutside)
+  // Reading it will tell if it is missing.
+  const isLinkedOut = succeeds(() => leaves(Deno.realPathSync(folder), Deno.realPathSync(path)));
+  if (isAbsolute(given as string) || leaves(folder, path) || isLinkedOut)
     throw new Error(`${what} must be a relative path that stays in the pack, not ${quote(given as string)}`);
   return path;
 }

@@ -1,6 +1,7 @@
 // Reads the files that users write or save for us.
 import { messageOf } from "../core/errors.ts";
 import { megabytes } from "../core/limits.ts";
+import { attempt } from "./os.ts";
 
 /** Opening a pipe waits for a writer, and a device may never end. */
 export function checkRegular(path: string): Deno.FileInfo {
@@ -30,13 +31,9 @@ export function readWholeFile(path: string, limit: number): Uint8Array {
 
 /** A BOM is dropped. `name` stands for the file in an error. */
 export function decodeText(bytes: Uint8Array, name: string): string {
-  try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    // UTF-16 without a BOM can be valid UTF-8.
-    if (bytes[0] !== 0 && bytes[1] !== 0) return text;
-  } catch {
-    // It is reported below.
-  }
+  const text = attempt(() => new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+  // UTF-16 without a BOM can be valid UTF-8.
+  if (text !== undefined && bytes[0] !== 0 && bytes[1] !== 0) return text;
   throw new TypeError(`${name} is not UTF-8 text; it may be UTF-16 or Windows-1252. Save it as UTF-8.`);
 }
 

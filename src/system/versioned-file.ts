@@ -1,5 +1,5 @@
 import { ignore, messageOf } from "../core/errors.ts";
-import { removeIfPresent } from "./os.ts";
+import { attempt, removeIfPresent, succeeds } from "./os.ts";
 
 const SLOW_FLUSH_MS = 3;
 const SLOW_DISK_RETRY_MS = 60_000;
@@ -51,14 +51,10 @@ export class VersionedFile<T extends object> {
       if (error instanceof Deno.errors.NotFound) return undefined;
       throw error;
     }
-    let problem = "is damaged";
-    try {
-      const content = JSON.parse(text.replace(/^\ufeff/, "")) as T & { version: number };
-      if (content.version === this.#version && this.#isValid(content)) return content;
-      if (content.version > this.#version) problem = `is of a newer ego-browser (format ${content.version})`;
-    } catch {
-      // It is reported as damaged below.
-    }
+    const content = attempt(() => JSON.parse(text.replace(/^\ufeff/, "")) as (T & { version: number }) | null);
+    if (content?.version === this.#version && succeeds(() => Boolean(this.#isValid(content)))) return content;
+    const isNewer = content && content.version > this.#version;
+    const problem = isNewer ? `is of a newer ego-browser (format ${content.version})` : "is damaged";
     const aside = `${this.#path}.unread-${Date.now()}`;
     Deno.renameSync(this.#path, aside);
     report(`${this.#path} ${problem}, so it was not loaded; it is kept as ${aside}`);

@@ -3,7 +3,7 @@ import type { Browser } from "../../chrome/browser.ts";
 import { launch } from "../../chrome/launch.ts";
 import { printNote } from "../../client/output.ts";
 import type { Settings } from "../../client/settings.ts";
-import { LONGEST_DELAY_MS, settlesWithin } from "../../core/duration.ts";
+import { LONGEST_DELAY_MS, resultWithin } from "../../core/duration.ts";
 import { ignore, messageOf } from "../../core/errors.ts";
 import { pathExists, succeeds } from "../../system/os.ts";
 
@@ -39,12 +39,12 @@ async function tryPage(browser: Browser): Promise<Trial> {
     (missingFonts) => ({ version: browser.version, missingFonts }),
     (error: unknown) => ({ failure: `${browser.version} started, but its page failed: ${messageOf(error)}` }),
   );
-  if (await settlesWithin(drawn, PAGE_LIMIT_MS)) return await drawn;
-  return { failure: `${browser.version} started, but drew no page in ${PAGE_LIMIT_MS / 1000} s` };
+  const failure = `${browser.version} started, but drew no page in ${PAGE_LIMIT_MS / 1000} s`;
+  return (await resultWithin<Trial>(drawn, PAGE_LIMIT_MS)) ?? { failure };
 }
 
 /** Beside the real profile, since a browser may be able to write to one place and not to another. */
-function makeFolder(profileFolder: string): { path: string } & Disposable {
+function makeFolder(profileFolder: string): Disposable & { path: string } {
   // `sudo ego-browser install` must leave no folders of root's in the user's home.
   const absent: string[] = [];
   for (let path = profileFolder; path && !pathExists(path); path = path.replace(/\/[^/]*$/, "")) absent.push(path);
@@ -64,22 +64,17 @@ function makeFolder(profileFolder: string): { path: string } & Disposable {
 /** Starts the browser and has it draw text. An attached browser is only asked for its version. */
 export async function tryBrowser({ launch: options, installFolder, profileFolder }: Settings): Promise<Trial> {
   // A launched browser does not keep the process alive.
-  const anchor = setInterval(ignore, LONGEST_DELAY_MS);
-  let folder: ReturnType<typeof makeFolder> | undefined;
-  let browser: Browser | undefined;
+  await using cleanup = new AsyncDisposableStack();
+  cleanup.adopt(setInterval(ignore, LONGEST_DELAY_MS), clearInterval);
+  const closedLater = (browser: Browser): Browser => cleanup.adopt(browser, () => browser.close());
   try {
     if (options.cdp) {
-      browser = await (await import("../../chrome/attach.ts")).attach(options.cdp, printNote);
-      return { version: browser.version };
+      const { attach } = await import("../../chrome/attach.ts");
+      return { version: closedLater(await attach(options.cdp, printNote)).version };
     }
-    folder = makeFolder(profileFolder);
-    browser = await launch(options, folder.path, installFolder);
-    return await tryPage(browser);
+    const folder = cleanup.use(makeFolder(profileFolder));
+    return await tryPage(closedLater(await launch(options, folder.path, installFolder)));
   } catch (error) {
     return { failure: messageOf(error) };
-  } finally {
-    await browser?.close();
-    folder?.[Symbol.dispose]();
-    clearInterval(anchor);
   }
 }
