@@ -5,7 +5,7 @@ import { settlesWithin } from "../core/duration.ts";
 import { ignore } from "../core/errors.ts";
 import { INSPECT } from "../core/inspect.ts";
 import { Progress } from "../core/progress.ts";
-import type { Box } from "../injected/input/actionability.ts";
+import type { Box } from "../core/shared/geometry.ts";
 import type { Mark } from "../injected/overlay.ts";
 import { readTarget } from "../query/read-target.ts";
 import { type Target, withElement, withMatches } from "../query/resolve.ts";

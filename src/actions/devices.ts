@@ -1,6 +1,6 @@
 import { ignore } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
-import type { Point } from "../injected/input/actionability.ts";
+import type { Point } from "../core/shared/geometry.ts";
 import type { Protocol } from "../protocol/types.ts";
 import type { Tab } from "../tab/tab.ts";
 import { findKey, type Key, keyNamed, macCommands, type Modifier, MODIFIER_BITS } from "./key-layout.ts";

@@ -1,7 +1,7 @@
 import { type Blocked, isBlocked } from "../core/blocked.ts";
 import { ignore } from "../core/errors.ts";
 import { Progress } from "../core/progress.ts";
-import type { Point } from "../injected/input/actionability.ts";
+import type { Point } from "../core/shared/geometry.ts";
 import { findOne, type Target, withElement } from "../query/resolve.ts";
 import { settle } from "../tab/settle.ts";
 import type { Tab } from "../tab/tab.ts";

@@ -2,8 +2,9 @@
 import { ignoreContextLost } from "../cdp/errors.ts";
 import { type Blocked, isBlocked } from "../core/blocked.ts";
 import type { Progress } from "../core/progress.ts";
+import type { Box, Point } from "../core/shared/geometry.ts";
 import type { Verdict } from "../core/shared/page-signal.ts";
-import type { ActionPoint, ActionPointRequest, Box, Point } from "../injected/input/actionability.ts";
+import type { ActionPoint, ActionPointRequest } from "../injected/input/actionability.ts";
 import type { AfterPress, Gesture } from "../injected/input/hit-target.ts";
 import { type Target, withElement } from "../query/resolve.ts";
 import type { TabFrame } from "../tab/frame.ts";

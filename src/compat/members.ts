@@ -3,7 +3,7 @@ import { Browser, type TabInfo } from "../api/browser.ts";
 import type { Page } from "../api/page/page.ts";
 import { checkValue } from "../core/options.ts";
 import type { WaitOptions } from "../core/progress.ts";
-import type { Point } from "../injected/input/actionability.ts";
+import type { Point } from "../core/shared/geometry.ts";
 import type { RawSnapshot } from "../query/snapshot/print.ts";
 import type { SnapshotOptions } from "../query/snapshot/snapshot.ts";
 import { SPEC } from "../session/locator-spec.ts";

@@ -7,8 +7,8 @@ import { type AimedMethod, aimMouse, Mouse, type Send, tabsOfMouse } from "../ap
 import { checkOptions, checkValue } from "../core/options.ts";
 import type { Progress } from "../core/progress.ts";
 import { parseSelector } from "../core/selectors/selector-parser.ts";
+import type { Point } from "../core/shared/geometry.ts";
 import { describeType } from "../core/text.ts";
-import type { Point } from "../injected/input/actionability.ts";
 import type { Tab } from "../tab/tab.ts";
 
 declare module "../api/page/input.ts" {

@@ -1,6 +1,6 @@
 // Reports alerts and toasts as they appear, since they are often gone by the time that anyone looks.
-import { normalize } from "../core/text.ts";
-import { isVisible } from "./dom/states.ts";
+import { isVisible } from "./dom/visibility.ts";
+import { visibleText } from "./dom/visible-text.ts";
 import { signal } from "./signals.ts";
 
 const ALERTS =
@@ -35,7 +35,7 @@ export function reportAlerts(): string[] {
       continue;
     // Of a container of toasts, each counts by itself.
     if (element.role !== "alert" && element.querySelector("[role=alert],[role=status]")) continue;
-    const text = normalize(element.innerText);
+    const text = visibleText(element);
     if (!/\p{L}/u.test(text) || text.length > LONGEST_TEXT) continue;
     now.set((outer = element), text);
     // A status that is rewritten is still there, so only its last text counts.

@@ -4,6 +4,7 @@ import type { Interaction } from "../core/shared/findings.ts";
 import { normalize, truncate } from "../core/text.ts";
 import { askHooks } from "./ask-hooks.ts";
 import { attribute, isElement } from "./dom/tree.ts";
+import { isPainted } from "./dom/visibility.ts";
 import { shared } from "./dom/world-globals.ts";
 
 export interface ShownText {
@@ -81,8 +82,7 @@ function readTexts(): void {
   const shown = new Map<string, ShownText>();
   for (const [element, data] of texts) {
     const text = normalize(data);
-    if (!text || shown.has(text) || !element.checkVisibility({ visibilityProperty: true, opacityProperty: true }))
-      continue;
+    if (!text || shown.has(text) || !isPainted(element)) continue;
     if (!before.has(text)) {
       const { top, bottom, width } = element.getBoundingClientRect();
       const isContent = width > 1 && bottom > 0 && top < innerHeight && !element.closest(TRANSIENT);

@@ -1,20 +1,17 @@
 // Runs in an isolated world of every document, where the page's changes to built-ins do not reach.
 import type { Progress } from "../core/progress.ts";
 import { quote } from "../core/text.ts";
-import { watchAlerts, reportAlerts } from "./alerts.ts";
+import { reportAlerts, watchAlerts } from "./alerts.ts";
 import { type AxNode, computeName } from "./aria/accessible-name.ts";
 import { domRole } from "./aria/roles.ts";
 import { DomCache } from "./dom/cache.ts";
-import { elementOf, idOf, ids } from "./dom/registry.ts";
+import { elementOf, idOf, ids, withNodes, type WithNodes } from "./dom/registry.ts";
 import { watchPasswordFields } from "./dom/states.ts";
-import { innerTexts } from "./dom/style-overrides.ts";
 import { closedRoots, focusedElement, isInClosedRoot, openShadowRoots, preview, rootOf } from "./dom/tree.ts";
-import { type WithNodes, withNodes } from "./dom/with-nodes.ts";
+import { innerTexts } from "./dom/visible-text.ts";
 import { actions, type ElementCalls, reads } from "./element-calls.ts";
 import { forgetHistory, keepHistory, watchTextsOf } from "./history.ts";
 import { listenToHooks } from "./hooks.ts";
-import { listenForEntries } from "./input/unsent-entries.ts";
-import { copyPage } from "./print.ts";
 import { DETACHED, listenToTyping, nextFrame } from "./input/actionability.ts";
 import { listenToClipboard, reportNextPaste, writeClipboard } from "./input/clipboard.ts";
 import { isInputProxy } from "./input/editors.ts";
@@ -23,18 +20,20 @@ import { endFocusGuard, guardFocus, listenToKeys } from "./input/focus-guard.ts"
 import { afterPress, areScriptsEnabled, endHitCheck, listenToPointer, wasClickLost } from "./input/hit-target.ts";
 import { listenForLongText } from "./input/long-text.ts";
 import { listenForRejectedInput, takeRejectedDrop } from "./input/rejected-input.ts";
-import { hasFocusedField, typeSecret, fillSecret } from "./input/secret-fields.ts";
+import { fillSecret, hasFocusedField, typeSecret } from "./input/secret-fields.ts";
 import { holdsSensitiveText, isSensitive } from "./input/sensitive-fields.ts";
+import { listenForEntries } from "./input/unsent-entries.ts";
 import { hideOverlay, showOverlay } from "./overlay.ts";
 import {
   idleTime,
   isAtRest,
-  slowWork,
   pendingWork,
   queuedTasks,
+  slowWork,
   timersDueInMs,
   workAfterAFrame,
 } from "./pending-work.ts";
+import { copyPage } from "./print.ts";
 import { type Advance, find, type QueryReply, type QueryRequest, resume } from "./selectors/query.ts";
 import { maskTexts, pageTexts, restoreTexts } from "./text-mask.ts";
 import { findWall, listenForWall } from "./walls.ts";

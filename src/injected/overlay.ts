@@ -1,7 +1,7 @@
 // Draws over the page for a moment, and leaves it as it was.
 import { ignore } from "../core/errors.ts";
+import type { Box } from "../core/shared/geometry.ts";
 import { openShadowRoots } from "./dom/tree.ts";
-import type { Box } from "./input/actionability.ts";
 
 /** A box in viewport coordinates: filled, or outlined with a label. */
 export interface Mark extends Box {

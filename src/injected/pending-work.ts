@@ -1,8 +1,8 @@
 // What a document is still working on, apart from its requests.
 import { BRIEF_TIMER_MS, SHORT_TIMER_MS, TIMER_WORK } from "../core/shared/page-hooks.ts";
 import { askHooks, OVERDUE_MS } from "./ask-hooks.ts";
-import { isVisible } from "./dom/states.ts";
 import { openShadowRoots, preview } from "./dom/tree.ts";
+import { isVisible } from "./dom/visibility.ts";
 import { shared } from "./dom/world-globals.ts";
 import { afterTimers, nextFrame } from "./input/actionability.ts";
 import { areScriptsEnabled } from "./input/hit-target.ts";

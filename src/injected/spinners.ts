@@ -1,5 +1,6 @@
 // Finds the signs with which a page tells a person to wait.
-import { flatParent, selfAndAncestors } from "./dom/tree.ts";
+import { flatParent } from "./dom/tree.ts";
+import { isOnScreen } from "./dom/visibility.ts";
 
 const INDETERMINATE = "[role=progressbar]:not([aria-valuenow],[aria-hidden=true]),progress:indeterminate";
 const LOADER_CLASS = /spin|loader|loading|skeleton|shimmer/i;
@@ -11,21 +12,6 @@ export interface Spinner {
   element: Element;
   /** When its animation began, by `performance.now()`. */
   startedAt?: number;
-}
-
-/** Some of it is in the viewport, and is neither transparent nor clipped away. */
-function isOnScreen(element: Element): boolean {
-  if (!element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) return false;
-  const isOutOfFlow = /absolute|fixed/.test(getComputedStyle(element).position);
-  const container = isOutOfFlow && element instanceof HTMLElement ? element.offsetParent : flatParent(element);
-  const clips = selfAndAncestors(container)
-    .filter((each) => !each.matches("html,body") && getComputedStyle(each).overflow !== "visible")
-    .map((each) => each.getBoundingClientRect());
-  const boxes = [element.getBoundingClientRect(), new DOMRect(0, 0, innerWidth, innerHeight), ...clips];
-  return (
-    Math.min(...boxes.map(({ right }) => right)) - Math.max(...boxes.map(({ left }) => left)) >= 1 &&
-    Math.min(...boxes.map(({ bottom }) => bottom)) - Math.max(...boxes.map(({ top }) => top)) >= 1
-  );
 }
 
 function spinnerOf({ playState, effect, startTime }: Animation): Spinner[] {

@@ -1,6 +1,6 @@
 // The page's part in keeping secrets out of a picture. The keeper reads the texts, and says which to change.
+import { isTextField } from "./dom/states.ts";
 import { isElement, shadowOf } from "./dom/tree.ts";
-import { isTextField } from "./input/forms.ts";
 
 type Holder = Text | HTMLInputElement | HTMLTextAreaElement;
 

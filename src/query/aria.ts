@@ -1,8 +1,8 @@
 // Playwright's `ariaSnapshot`.
 import type { Progress } from "../core/progress.ts";
+import type { Box } from "../core/shared/geometry.ts";
 import { descendants, type OutlineNode } from "../core/shared/outline.ts";
 import { printable } from "../core/text.ts";
-import type { Box } from "../injected/input/actionability.ts";
 import type { AriaJson } from "../injected/on-demand/aria.ts";
 import type { World } from "../tab/world.ts";
 import { readNamed } from "./on-demand.ts";

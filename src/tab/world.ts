@@ -2,7 +2,7 @@ import type { Blocked } from "../core/blocked.ts";
 import { Progress } from "../core/progress.ts";
 import { type PageSignal, SIGNAL_BINDING } from "../core/shared/page-signal.ts";
 import { escapePageText } from "../core/text.ts";
-import type { WithNodes } from "../injected/dom/with-nodes.ts";
+import type { WithNodes } from "../injected/dom/registry.ts";
 import type { ElementArguments, ElementCall, ElementCalls } from "../injected/element-calls.ts";
 import type { InjectedApi } from "../injected/index.ts";
 import type { OnDemandApi } from "../injected/on-demand/index.ts";

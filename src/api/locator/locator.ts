@@ -4,7 +4,7 @@ import { isBlocked } from "../../core/blocked.ts";
 import { checkOptions, checkPoint, checkValue } from "../../core/options.ts";
 import type { WaitOptions } from "../../core/progress.ts";
 import type { Step } from "../../core/selectors/locator-steps.ts";
-import type { Point } from "../../injected/input/actionability.ts";
+import type { Point } from "../../core/shared/geometry.ts";
 import type { CollectOptions } from "../../lists/collection.ts";
 import type { ListRecord, RecordsOptions } from "../../lists/records.ts";
 import type { AriaJson, AriaOptions } from "../../query/aria.ts";

@@ -1,11 +1,13 @@
 // Names come from Chrome's accessibility tree. The tree has none for rows, or for hidden and inert elements, and
 // `text-transform` changes their case; there, the name that the markup spells out stands in.
 import type { RoleStates } from "../../core/selectors/locator-steps.ts";
-import { normalize, unescapeCss } from "../../core/text.ts";
+import { normalize } from "../../core/text.ts";
 import { type DomCache, holdsNoText } from "../dom/cache.ts";
 import { holdsCredential } from "../dom/credentials.ts";
-import { isHiddenFromAria, isRendered } from "../dom/states.ts";
+import { isTextField } from "../dom/states.ts";
 import { attribute, flatChildren, isElement, referencedElements } from "../dom/tree.ts";
+import { isHiddenFromAria, isShown } from "../dom/visibility.ts";
+import { generatedText, isMasked, placeGenerated } from "../dom/visible-text.ts";
 import { domRole } from "./roles.ts";
 
 /** What the tree says of one element. */
@@ -32,24 +34,6 @@ const BUTTON_DEFAULTS: Record<string, string> = {
   file: "Choose File",
 };
 
-/** The text that CSS puts before or after an element. Undefined if it is more than plain strings, such as a counter. */
-export function generatedText(element: Element, pseudo: "::before" | "::after"): string | undefined {
-  const style = getComputedStyle(element, pseudo);
-  const { content } = style;
-  if (content === "none" || content === "normal" || content === "") return "";
-  if (
-    style.display === "none" ||
-    (style.visibility !== getComputedStyle(element).visibility && style.visibility !== "visible")
-  )
-    return "";
-  const strings = /"((?:\\.|[^"\\])*)"/gs;
-  const withoutImages = content.replace(/url\("(?:\\.|[^"\\])*"\)/gs, "");
-  if (/[^\s/]/.test(withoutImages.replace(strings, ""))) return undefined;
-  // What follows a slash is the alternative text.
-  const tokens = [...withoutImages.matchAll(/"((?:\\.|[^"\\])*)"|\//gs)].map((match) => match[1]);
-  return unescapeCss(tokens.slice(tokens.indexOf(undefined) + 1).join(""));
-}
-
 /** What an element's styles add to a name. Reading them is most of the work, and a row, its cell and its link all ask. */
 export interface Styling {
   /** Spaces set its text apart from its neighbours'. */
@@ -68,8 +52,8 @@ export function stylingOf(element: Element, cache: DomCache): Styling {
   const mayGenerate = cache.mayGenerateText(element);
   return {
     isBlock: style.display !== "inline" || element.localName === "br",
-    isShown: style.visibility === "visible" && isRendered(element),
-    isMasked: style.getPropertyValue("-webkit-text-security") !== "none",
+    isShown: isShown(element),
+    isMasked: isMasked(style),
     before: mayGenerate ? generatedText(element, "::before") : "",
     after: mayGenerate ? generatedText(element, "::after") : "",
   };
@@ -145,12 +129,12 @@ class NameComputation {
     const owned = referencedElements(element, "aria-owns");
     if (owned.length > 0) this.followsReferences = true;
     const { before, after } = this.#cache.once(stylingOf, element);
-    let text = shownText(element, "::before", before);
+    let text = placeGenerated(element, "::before", before);
     for (const child of flatChildren(element).concat(owned)) {
       if (isElement(child)) text += this.#contribution(child, withHidden);
       else if (child.nodeType === Node.TEXT_NODE) text += child.nodeValue!;
     }
-    return text + shownText(element, "::after", after);
+    return text + placeGenerated(element, "::after", after);
   }
 
   #contribution(element: Element, withHidden: boolean): string {
@@ -169,17 +153,10 @@ class NameComputation {
   }
 }
 
-function shownText(element: Element, pseudo: "::before" | "::after", text: string | undefined): string {
-  if (!text) return "";
-  const { display, visibility } = getComputedStyle(element, pseudo);
-  if (display === "none" || visibility === "hidden") return "";
-  return display === "inline" ? text : ` ${text} `;
-}
-
 /** What a control contributes when it sits inside another element's name. A password contributes nothing. */
 function controlValue(element: Element, role: string): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(({ label }) => label).join(" ");
-  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+  if (isTextField(element)) {
     if (holdsCredential(element)) return "";
     if (/^(textbox|searchbox|combobox)$/.test(role)) return element.value;
   }

@@ -3,8 +3,9 @@
 import { normalize, textMatcher, type TextPattern } from "../../core/text.ts";
 import type { DomCache } from "../dom/cache.ts";
 import { MATCHES_NOTHING, selectorForGeneratedText } from "../dom/generated-content.ts";
+import { isTextField } from "../dom/states.ts";
 import { closedRoots, flatChildren, isElement, referencedElements, type Root, rootOf } from "../dom/tree.ts";
-import { generatedText } from "./accessible-name.ts";
+import { generatedText } from "../dom/visible-text.ts";
 import { isCustomElement } from "./roles.ts";
 
 const TEXT_ATTRIBUTES =
@@ -70,7 +71,7 @@ export function namePrefilter(
     ) {
       return false;
     }
-    if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (isTextField(element)) {
       const isWorded = element instanceof HTMLInputElement && !WORDLESS_INPUTS.test(element.type);
       if (isWorded && (isContent || /^(submit|reset|image|file)$/.test(element.type))) return false;
       pieces.push(element.value);

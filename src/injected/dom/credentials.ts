@@ -1,5 +1,5 @@
 // Tells the fields that hold a key or a token in plain text, by what the page calls them.
-import { isSecret } from "./states.ts";
+import { isSecret, isTextField, type TextField } from "./states.ts";
 import { attribute, referencedElements, selfAndAncestors } from "./tree.ts";
 
 /** The word comes last: a "token name" or a "key ID" is no secret. */
@@ -18,7 +18,7 @@ function inWords(name: string): string {
 }
 
 /** Each thing that the page calls a field, in lower-case words. */
-export function namesOfField(field: HTMLInputElement | HTMLTextAreaElement): string[] {
+export function namesOfField(field: TextField): string[] {
   const labels = [...(field.labels ?? []), ...referencedElements(field, "aria-labelledby")];
   // Dropdowns call themselves a `new-password` only to keep Chrome's own suggestions away.
   const purpose = field.role === "combobox" ? [] : ["autocomplete"];
@@ -35,7 +35,6 @@ export function namesOfField(field: HTMLInputElement | HTMLTextAreaElement): str
 /** Whether a reading of the page must leave out its value, as that of a password. `shownName` may be a caption. */
 export function holdsCredential(element: Element, shownName = ""): boolean {
   if (isSecret(element)) return true;
-  const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-  if (!isField || !KEY_TEXT.test(element.value.slice(0, 200).trim())) return false;
+  if (!isTextField(element) || !KEY_TEXT.test(element.value.slice(0, 200).trim())) return false;
   return [inWords(shownName), ...namesOfField(element)].some((name) => KEY_NAME.test(name));
 }

@@ -1,8 +1,9 @@
 // Reads a checkbox, a radio button or a switch that is drawn with plain elements and declares no state.
-import { generatedText } from "../aria/accessible-name.ts";
 import { ligatureOf } from "../aria/icons.ts";
-import { isNativeToggle, isVisible } from "./states.ts";
+import { isNativeToggle } from "./states.ts";
 import { attribute } from "./tree.ts";
+import { isPainted, isVisible } from "./visibility.ts";
+import { generatedText } from "./visible-text.ts";
 
 export interface DrawnToggle {
   type: "checkbox" | "radio" | "switch";
@@ -80,7 +81,7 @@ function boxState(part: Element, { width, height }: DOMRect, standsByWords: bool
   if (!isNamed && !standsByWords) return undefined;
   const hasTick =
     (part.firstElementChild
-      ? part.firstElementChild.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+      ? isPainted(part.firstElementChild)
       : /[✓✔×✕●]/.test(part.textContent + generatedText(part, "::before") + generatedText(part, "::after"))) &&
     style.color !== "rgba(0, 0, 0, 0)";
   // A coloured square that is not called a box is as likely a swatch.

@@ -42,3 +42,10 @@ export function idOf(element: Element): number {
 export function elementOf<T extends Element = Element>(id: number): T {
   return (ids.element(id) ?? document.createElement("template")) as T;
 }
+
+/** A reply as JSON, then elements for which the caller gets backend node ids. */
+export type WithNodes<T> = [json: string & { reply?: T }, ...elements: Element[]];
+
+export function withNodes<T>(reply: T, elements: Iterable<Element> = []): WithNodes<T> {
+  return [JSON.stringify(reply), ...elements];
+}

@@ -1,79 +1,14 @@
-// The states of an element: visible, disabled, checked and the like.
+// The states of an element: disabled, checked and the like.
 import { type RoleStates, STATE_ROLES } from "../../core/selectors/locator-steps.ts";
 import { domRole } from "../aria/roles.ts";
-import {
-  attribute,
-  flatChildren,
-  flatClosest,
-  flatContains,
-  flatParent,
-  isElement,
-  rootOf,
-  selfAndAncestors,
-} from "./tree.ts";
+import { attribute, flatClosest, flatContains, selfAndAncestors } from "./tree.ts";
 import { shared } from "./world-globals.ts";
 
-/** Further than the slides of a carousel go. */
-const FAR_LEFT_PX = -9000;
 const NATIVE_CONTROLS = "button,input,select,textarea,option,optgroup";
 const ROLES_THAT_DISABLE =
   /^(application|button|checkbox|columnheader|combobox|grid|gridcell|group|link|listbox|menu.*|option|radio|radiogroup|row|rowheader|scrollbar|searchbox|separator|slider|spinbutton|switch|tab|tablist|textbox|toolbar|tree.*)$/;
 const ROLES_THAT_EDIT =
   /^(checkbox|columnheader|combobox|grid|gridcell|listbox|radiogroup|rowheader|searchbox|slider|spinbutton|switch|textbox|treegrid)$/;
-
-export function textRect(node: Node): DOMRect {
-  const range = document.createRange();
-  range.selectNodeContents(node);
-  return range.getBoundingClientRect();
-}
-
-export function hasArea({ width, height }: DOMRect): boolean {
-  return width > 0 && height > 0;
-}
-
-/** A non-empty box and a visible style. Opacity does not count. */
-export function isVisible(element: Element): boolean {
-  if (element.checkVisibility({ visibilityProperty: true })) return hasArea(element.getBoundingClientRect());
-  if (element.localName === "area") return imageOf(element) !== undefined;
-  if (getComputedStyle(element).display !== "contents") return false;
-  return flatChildren(element).some((child) => (isElement(child) ? isVisible(child) : hasArea(textRect(child))));
-}
-
-export function isClippedAway(element: Element): boolean {
-  const { clip, clipPath } = getComputedStyle(element);
-  return /^rect\((\dpx)(, \1){3}\)$/.test(clip) || /^inset\((50|100)%\)$/.test(clipPath);
-}
-
-/** It has a box, but is clipped away or transparent, as what is meant only for screen readers is. */
-export function isConcealed(element: Element): boolean {
-  return Number(getComputedStyle(element).opacity || 1) < 0.001 || isClippedAway(element);
-}
-
-/** What a page keeps to measure with or for later, and hides from people and screen readers alike. */
-export function isHiddenCopy(element: Element): boolean {
-  if (attribute(element, "aria-hidden") !== "true") return false;
-  if (getComputedStyle(element).position === "absolute" && element.getBoundingClientRect().right < FAR_LEFT_PX)
-    return true;
-  if (!isConcealed(element)) return false;
-  // What is only transparent may be shown by a hover.
-  const { opacity, pointerEvents } = getComputedStyle(element);
-  return opacity !== "0" || pointerEvents === "none" || element.querySelector("tr,[role=row]") !== null;
-}
-
-/** Whether it takes part in layout, with a box of its own or through its children. */
-export function isRendered(element: Element): boolean {
-  if (element.checkVisibility()) return true;
-  const { display } = getComputedStyle(element);
-  const parent = flatParent(element);
-  const hasNoBox = display === "contents" || (display !== "none" && element.matches("select option, select optgroup"));
-  return hasNoBox && parent !== undefined && isRendered(parent);
-}
-
-export function isHiddenFromAria(element: Element): boolean {
-  if (element.localName === "optgroup" && !element.checkVisibility()) return true;
-  if (!isRendered(element) || getComputedStyle(element).visibility !== "visible") return true;
-  return flatClosest(element, (each) => attribute(each, "aria-hidden")?.toLowerCase() === "true") !== undefined;
-}
 
 export function isDisabled(element: Element): boolean {
   return hasDisabledState(element, domRole(element));
@@ -125,6 +60,12 @@ export function isUnloadedFrame(element: Element): boolean {
   return /^https?:/.test(element.src) && element.contentDocument?.URL === "about:blank";
 }
 
+export type TextField = HTMLInputElement | HTMLTextAreaElement;
+
+export function isTextField(element: Element): element is TextField {
+  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+}
+
 export function isNativeToggle(element: Element): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }
@@ -173,10 +114,14 @@ export function isInert(element: Element): boolean {
   return modal.length > 0 || selfAndAncestors(element).some((each) => attribute(each, "inert") !== null);
 }
 
-/** The picture that an `<area>` is a part of. */
-export function imageOf(area: Element): HTMLImageElement | undefined {
-  const { name, id } = area.closest("map") ?? {};
-  return [...rootOf(area).querySelectorAll<HTMLImageElement>("img[usemap]")].find(
-    (image) => [name, id].includes(image.useMap.slice(1)) && isVisible(image),
-  );
+export function invitesPointer({ cursor }: CSSStyleDeclaration): boolean {
+  return /^(pointer|grab|move|zoom-in)$/.test(cursor);
 }
+
+export { isClippedAway } from "./visibility.ts";
+export { isConcealed } from "./visibility.ts";
+export { isVisible } from "./visibility.ts";
+export { isRendered } from "./visibility.ts";
+export { isHiddenCopy } from "./visibility.ts";
+export { hasArea } from "../../core/shared/geometry.ts";
+export { textRect } from "./visibility.ts";

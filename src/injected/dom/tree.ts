@@ -1,4 +1,5 @@
 // Walks the document through shadow roots and slots.
+import { LIMITS } from "../../core/limits.ts";
 import { normalize, printable, truncate } from "../../core/text.ts";
 import { shared } from "./world-globals.ts";
 
@@ -125,4 +126,12 @@ export function openShadowRoots(root: ParentNode): ShadowRoot[] {
   return [...root.querySelectorAll("*")].flatMap(({ shadowRoot }) =>
     shadowRoot ? [shadowRoot, ...openShadowRoots(shadowRoot)] : [],
   );
+}
+
+/** Each level costs stack, in the page and in the script. */
+export function checkDepth(depth: number): void {
+  if (depth > LIMITS.domDepth)
+    throw new RangeError(
+      `elements are nested over the limit of ${LIMITS.domDepth} deep. Read an inner part through a locator, or use innerText().`,
+    );
 }

@@ -1,21 +1,13 @@
 import { type Blocked, NOT_VISIBLE } from "../../core/blocked.ts";
+import { type Box, hasArea, type Point } from "../../core/shared/geometry.ts";
 import { askHooks, listensFor } from "../ask-hooks.ts";
-import { controlOf, hasArea, imageOf, isDisabled, isNativeToggle, isVisible } from "../dom/states.ts";
+import { controlOf, isDisabled, isNativeToggle } from "../dom/states.ts";
 import { attribute, flatContains, focusedElement, preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
+import { imageOf, isVisible } from "../dom/visibility.ts";
 import { isInViewport, nestingItemOf, pointsFromFrame, pointsOn } from "./click-points.ts";
 import { innerControl, pointsAcross } from "./container.ts";
 import { type AfterPress, areScriptsEnabled, type Gesture, startHitCheck } from "./hit-target.ts";
 import { beforeFocusing, throwIfFieldChanged } from "./leaving.ts";
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-export interface Box extends Point {
-  width: number;
-  height: number;
-}
 
 export interface ActionPointRequest {
   /** Which event to check on arrival, if any. */
@@ -387,3 +379,6 @@ export function boundingBox(element: Element): Box | null {
   const { x, y, width, height } = element.getBoundingClientRect();
   return element.getClientRects().length > 0 ? { x, y, width, height } : null;
 }
+
+export type { Point } from "../../core/shared/geometry.ts";
+export type { Box } from "../../core/shared/geometry.ts";

@@ -1,7 +1,7 @@
 // Where on an element to aim.
-import { hasArea, imageOf, isVisible, textRect } from "../dom/states.ts";
+import { hasArea, overlap, type Point } from "../../core/shared/geometry.ts";
 import { flatChildren, isElement, selfAndAncestors } from "../dom/tree.ts";
-import type { Point } from "./actionability.ts";
+import { imageOf, isVisible, textRect, viewport } from "../dom/visibility.ts";
 
 export function isInViewport({ x, y }: Point): boolean {
   return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
@@ -18,10 +18,7 @@ export function pointsOn(element: Element, position?: Point): Point[] {
   if (element instanceof HTMLAreaElement) return pointsOnArea(element).filter(isInViewport);
   const rects = ownRectsOf(element) ?? [...element.getClientRects()];
   return (rects.length > 0 ? rects : [textRect(element)]).flatMap((rect) => {
-    const left = Math.max(rect.left, 0);
-    const right = Math.min(rect.right, innerWidth);
-    const top = Math.max(rect.top, 0);
-    const bottom = Math.min(rect.bottom, innerHeight);
+    const { left, top, right, bottom } = overlap(rect, viewport());
     return right > left && bottom > top && (right - left) * (bottom - top) > 0.99
       ? { x: (left + right) / 2, y: (top + bottom) / 2 }
       : [];

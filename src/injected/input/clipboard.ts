@@ -1,6 +1,6 @@
 // Tells the keeper what the page copies, and puts content of our own on the clipboard.
 import type { ClipboardContent } from "../../core/shared/page-hooks.ts";
-import { isSecret } from "../dom/states.ts";
+import { isSecret, isTextField } from "../dom/states.ts";
 import { focusedElement } from "../dom/tree.ts";
 import { signal } from "../signals.ts";
 
@@ -8,8 +8,7 @@ let writing: ClipboardContent | undefined;
 
 function selectedText(): string {
   const field = focusedElement();
-  const isField = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
-  return isField && field.selectionStart !== null
+  return field && isTextField(field) && field.selectionStart !== null
     ? field.value.slice(field.selectionStart, field.selectionEnd!)
     : String(getSelection());
 }

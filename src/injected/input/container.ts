@@ -1,8 +1,9 @@
 // Keeps a click on a row or a card off the controls that are inside it.
+import { hasArea, overlap, type Point } from "../../core/shared/geometry.ts";
 import { listensFor } from "../ask-hooks.ts";
-import { hasArea, isVisible, textRect } from "../dom/states.ts";
 import { flatContains, selfAndAncestors } from "../dom/tree.ts";
-import type { Point } from "./actionability.ts";
+import { isVisible, viewport } from "../dom/visibility.ts";
+import { wordRects } from "../dom/visible-text.ts";
 import { isInViewport } from "./click-points.ts";
 
 const CONTROLS =
@@ -46,18 +47,15 @@ export function innerControl(container: Element, hit: Element | undefined): Elem
 
 /** Where a container may be free: on its words, then all over it, then along its edges. */
 export function pointsAcross(container: Element): Point[] {
-  const walker = document.createTreeWalker(container, NodeFilter.SHOW_TEXT);
-  const texts: DOMRect[] = [];
-  while (texts.length < MOST_TEXTS && walker.nextNode())
-    if (/[\p{L}\p{N}]/u.test(walker.currentNode.nodeValue!)) texts.push(textRect(walker.currentNode));
-  const { left, top, right, bottom } = container.getBoundingClientRect();
+  const texts = wordRects(container).take(MOST_TEXTS).toArray();
+  const { left, top, right, bottom } = overlap(container.getBoundingClientRect(), viewport());
   const along = (start: number, end: number): number[] => [
     ...SHARES.map((share) => start + (end - start) * share),
     start + EDGE_PX,
     end - EDGE_PX,
   ];
-  const xs = along(Math.max(left, 0), Math.min(right, innerWidth));
-  const ys = along(Math.max(top, 0), Math.min(bottom, innerHeight));
+  const xs = along(left, right);
+  const ys = along(top, bottom);
   const onWords = texts.filter(hasArea).map(({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 }));
   return [...onWords, ...ys.flatMap((y) => xs.map((x) => ({ x, y })))].filter(isInViewport);
 }

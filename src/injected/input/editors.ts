@@ -1,7 +1,7 @@
 // Finds the element through which a code or rich-text editor takes its input.
 import { DomCache } from "../dom/cache.ts";
-import { isVisible } from "../dom/states.ts";
 import { flatParent, selfAndAncestors } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
 
 const FRAME_LEVELS = 8;
 

@@ -1,16 +1,12 @@
 import { type Blocked, NOT_VISIBLE } from "../../core/blocked.ts";
-import { controlOf, isDisabled, isInert, isVisible } from "../dom/states.ts";
+import { meets } from "../../core/shared/geometry.ts";
+import { controlOf, isDisabled, isInert, isTextField, type TextField } from "../dom/states.ts";
 import { flatContains, focusedElement, preview, rootOf } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
 import { DISABLED, INERT } from "./actionability.ts";
 import { editingHost, editorOf } from "./editors.ts";
 import { guardFocus } from "./focus-guard.ts";
 import { throwIfFieldChanged } from "./leaving.ts";
-
-export type TextField = HTMLInputElement | HTMLTextAreaElement;
-
-export function isTextField(element: Element): element is TextField {
-  return element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
-}
 
 export function announceChange(element: Element): void {
   element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
@@ -103,9 +99,7 @@ export function focusForKeys(element: Element): Blocked | null {
 export function standInFor(field: Element, box: DOMRect, focusedBefore: Element | null): TextField | undefined {
   const active = rootOf(field).activeElement;
   if (!active || active === field || active === focusedBefore || !isTextField(active)) return undefined;
-  const { left, right, top, bottom } = active.getBoundingClientRect();
-  const overlaps = left < box.right && right > box.left && top < box.bottom && bottom > box.top;
-  return overlaps || !isVisible(field) ? active : undefined;
+  return meets(active.getBoundingClientRect(), box) || !isVisible(field) ? active : undefined;
 }
 
 /** From here on, keys reach the field, or one that takes its place, or else nothing. */
@@ -118,3 +112,6 @@ export function guardField(field: Element, onStandIn?: (standIn: TextField) => v
     return standIn !== undefined;
   });
 }
+
+export { isTextField } from "../dom/states.ts";
+export type { TextField } from "../dom/states.ts";

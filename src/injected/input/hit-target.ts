@@ -1,8 +1,8 @@
 // Checks a pointer action on its first trusted event, when the page can no longer move the target away.
+import type { Point } from "../../core/shared/geometry.ts";
 import type { Verdict } from "../../core/shared/page-signal.ts";
 import { isInClosedRoot, preview } from "../dom/tree.ts";
 import { signal } from "../signals.ts";
-import type { Point } from "./actionability.ts";
 import { takeChangedField } from "./leaving.ts";
 
 export type Gesture = "move" | "press";

@@ -1,9 +1,10 @@
 // The page's part in entering a secret. The keeper calls it, and no script sees the text.
-import { isVisible } from "../dom/states.ts";
+import { isTextField } from "../dom/states.ts";
 import { focusedElement } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
 import { nextFrame } from "./actionability.ts";
 import { rowOfBoxes } from "./fields.ts";
-import { isTextField, selectContents } from "./forms.ts";
+import { selectContents } from "./forms.ts";
 
 const SECURITY = "-webkit-text-security";
 

@@ -1,7 +1,6 @@
 // Tells the fields whose text stays out of logs and reports. Snapshots hide only the narrower kind, `holdsCredential`.
 import { namesOfField } from "../dom/credentials.ts";
-import { controlOf, isSecret } from "../dom/states.ts";
-import { isTextField } from "./forms.ts";
+import { controlOf, isSecret, isTextField } from "../dom/states.ts";
 
 const SENSITIVE_NAME = new RegExp(
   [

@@ -1,5 +1,6 @@
 // Tells the keeper whether the document has entries that a reload would lose. In doubt an entry counts as unsent: that
 // only keeps the browser open for longer, while the opposite lets a form be sent with its defaults.
+import { isTextField } from "../dom/states.ts";
 import { signal } from "../signals.ts";
 
 interface Entry {
@@ -22,7 +23,7 @@ const entries = new Map<Element, Entry>();
 let watching: { timer: ReturnType<typeof setInterval>; requests: PerformanceObserver } | undefined;
 
 function isBlank(field: Element): boolean {
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value === "";
+  if (isTextField(field)) return field.value === "";
   return field instanceof HTMLElement && field.isContentEditable && field.textContent.trim() === "";
 }
 

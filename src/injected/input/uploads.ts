@@ -1,8 +1,8 @@
+import type { Point } from "../../core/shared/geometry.ts";
 import { askHooks } from "../ask-hooks.ts";
 import { DomCache } from "../dom/cache.ts";
 import { controlOf } from "../dom/states.ts";
 import { preview } from "../dom/tree.ts";
-import type { Point } from "./actionability.ts";
 import { listFields } from "./fields.ts";
 import { announceChange } from "./forms.ts";
 

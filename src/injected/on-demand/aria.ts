@@ -1,15 +1,14 @@
 // The tree of Playwright's `ariaSnapshot`: every role, with all else as plain text.
+import type { Box } from "../../core/shared/geometry.ts";
 import { normalize } from "../../core/text.ts";
 import { stylingOf } from "../aria/accessible-name.ts";
 import { holdsNoText } from "../dom/cache.ts";
-import { idOf, ids } from "../dom/registry.ts";
 import { holdsCredential } from "../dom/credentials.ts";
-import { isHiddenFromAria } from "../dom/states.ts";
-import { attribute, flatChildren, isElement, referencedElements } from "../dom/tree.ts";
-import { type WithNodes, withNodes } from "../dom/with-nodes.ts";
-import type { Box } from "../input/actionability.ts";
+import { idOf, ids, withNodes, type WithNodes } from "../dom/registry.ts";
+import { isTextField } from "../dom/states.ts";
+import { attribute, checkDepth, flatChildren, isElement, referencedElements } from "../dom/tree.ts";
+import { isHiddenFromAria } from "../dom/visibility.ts";
 import { type Answers, NameLookup } from "./names/name-lookup.ts";
-import { checkDepth } from "./visibility.ts";
 
 /** A node as `ariaSnapshotJSON` gives it. */
 export interface AriaJson {
@@ -82,7 +81,7 @@ class AriaWalk {
     const content = isNode ? [] : into;
     const gap = isBlock ? " " : "";
     content.push(gap + before);
-    if (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) {
+    if (isTextField(node)) {
       if (isNode && !/^(checkbox|radio|file)$/.test(node.type) && !holdsCredential(node)) content.push(node.value);
     } else if (role !== "iframe" && !isMasked) {
       const owned = referencedElements(node, "aria-owns").filter((each) => !isHiddenFromAria(each));

@@ -1,9 +1,9 @@
 // Code, in which white space counts, and the editors that draw it.
 import { DomCache } from "../dom/cache.ts";
-import { textRect } from "../dom/states.ts";
 import { attribute, flatChildren, isElement } from "../dom/tree.ts";
-import { isInputProxy, editorFrame, isEditingHost, editContextOf } from "../input/editors.ts";
-import { keepsSpaces, isMonospace } from "./visibility.ts";
+import { isPainted, textRect } from "../dom/visibility.ts";
+import { isMonospace, keepsSpaces } from "../dom/visible-text.ts";
+import { editContextOf, editorFrame, isEditingHost, isInputProxy } from "../input/editors.ts";
 import { editableText, isPartlyDrawn } from "./widgets/editor.ts";
 
 export function isCode(element: Element, style: CSSStyleDeclaration): boolean {
@@ -45,12 +45,7 @@ function piecesIn(element: Element, frame: Element, found: Piece[] = []): Piece[
     element.matches(
       "button,input,textarea,[role=button],[role=dialog],[role=listbox],[role=alert],[role=status],[role=tooltip],[aria-live]",
     );
-  if (
-    isControl ||
-    !element.checkVisibility({ visibilityProperty: true, opacityProperty: true }) ||
-    (element !== frame && editContextOf(element))
-  )
-    return found;
+  if (isControl || !isPainted(element) || (element !== frame && editContextOf(element))) return found;
   for (const child of flatChildren(element)) {
     if (isElement(child)) piecesIn(child, frame, found);
     else if (child instanceof Text && textRect(child).height > 0)

@@ -2,8 +2,8 @@
 import { normalize, truncate } from "../../core/text.ts";
 import { withoutIcons } from "../aria/icons.ts";
 import { holdsNoText } from "../dom/cache.ts";
-import { isVisible } from "../dom/states.ts";
 import { attribute, rootOf } from "../dom/tree.ts";
+import { floats, isVisible } from "../dom/visibility.ts";
 
 const POPUPS =
   "dialog,template,[popover],[role$=dialog],[role=menu],[role=listbox],[role=tooltip],[role=alert],[role=status]";
@@ -14,8 +14,7 @@ const LONGEST_TITLE = 150;
 export function openerOf(panel: Element): Element | undefined {
   if (panel.matches("details:not([open])")) return panel.querySelector(":scope>summary") ?? undefined;
   if (holdsNoText(panel) || panel.matches(POPUPS) || panel.parentElement?.localName === "details") return undefined;
-  if (!/[\p{L}\p{N}]/u.test(panel.textContent) || /absolute|fixed/.test(getComputedStyle(panel).position))
-    return undefined;
+  if (!/[\p{L}\p{N}]/u.test(panel.textContent) || floats(panel)) return undefined;
   const id = CSS.escape(attribute(panel, "id") ?? "");
   const before = panel.previousElementSibling;
   const stated = [

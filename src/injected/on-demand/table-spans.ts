@@ -1,5 +1,5 @@
 // Where the cells of a table lie when some span rows or columns.
-import { isRendered } from "../dom/states.ts";
+import { isRendered } from "../dom/visibility.ts";
 
 /** For each row, the cell in each column. One that spans is in all of its places. */
 export type TableLayout = Map<Element, (Element | undefined)[]>;

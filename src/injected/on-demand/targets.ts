@@ -1,8 +1,9 @@
 // Picks the element that an action of a task's page is meant for.
 import { DomCache } from "../dom/cache.ts";
 import { elementOf, idOf } from "../dom/registry.ts";
-import { controlOf, isDisabled, isInert, isVisible } from "../dom/states.ts";
+import { controlOf, isDisabled, isInert } from "../dom/states.ts";
 import { flatContains, preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
 import { pointsOn } from "../input/click-points.ts";
 import { listFields } from "../input/fields.ts";
 

@@ -1,11 +1,11 @@
 // What the markup tells of an element that has no words, or of a state that it does not declare.
+import { normalize, truncate } from "../../core/text.ts";
 import { ligatureOf } from "../aria/icons.ts";
-import { onWhite } from "../dom/drawn-toggle.ts";
-import { truncate, normalize } from "../../core/text.ts";
 import { domRole } from "../aria/roles.ts";
 import { DomCache } from "../dom/cache.ts";
-import { isVisible } from "../dom/states.ts";
+import { onWhite } from "../dom/drawn-toggle.ts";
 import { attribute, isElement } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
 import type { States } from "./snapshot/properties.ts";
 
 const ICON_CLASS =

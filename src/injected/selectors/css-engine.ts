@@ -1,8 +1,8 @@
 import type { ComplexSelector, Compound, Direction, Pseudo } from "../../core/selectors/css-parser.ts";
 import { textMatcher } from "../../core/text.ts";
 import { type DomCache, holdsNoText } from "../dom/cache.ts";
-import { isVisible } from "../dom/states.ts";
 import { inDocumentOrder, isElement, parentOrHost, type Root } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
 import { hasOwnText, isSmallestWithText } from "./text-engine.ts";
 
 const NEAR_PIXELS = 50;

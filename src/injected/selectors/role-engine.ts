@@ -1,14 +1,15 @@
 // Finds elements by role and accessible name.
-import { withoutIcons } from "../aria/icons.ts";
 import type { RoleStates, RoleStep } from "../../core/selectors/locator-steps.ts";
 import { normalize, textMatcher } from "../../core/text.ts";
 import { type AxNode, computeName, namesOf, treeHasName } from "../aria/accessible-name.ts";
+import { withoutIcons } from "../aria/icons.ts";
 import { namePrefilter } from "../aria/name-prefilter.ts";
 import { isPlainName } from "../aria/plain-names.ts";
 import { domRole, isCustomElement, selectorsForRole } from "../aria/roles.ts";
 import type { DomCache } from "../dom/cache.ts";
-import { domStates, isHiddenFromAria } from "../dom/states.ts";
+import { domStates } from "../dom/states.ts";
 import { inDocumentOrder, type Root } from "../dom/tree.ts";
+import { isHiddenFromAria } from "../dom/visibility.ts";
 
 const FEW_CANDIDATES = 200;
 const MANY_CUSTOM_ELEMENTS = 200;

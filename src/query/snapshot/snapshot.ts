@@ -1,10 +1,10 @@
 import { ContextLostError } from "../../cdp/errors.ts";
 import { isBlocked } from "../../core/blocked.ts";
 import { Progress } from "../../core/progress.ts";
+import type { Point } from "../../core/shared/geometry.ts";
 import type { Placement } from "../../core/shared/outline.ts";
 import { TIMER_WORK } from "../../core/shared/page-hooks.ts";
 import { toPattern } from "../../core/text.ts";
-import type { Point } from "../../injected/input/actionability.ts";
 import { networkWork } from "../../tab/settle.ts";
 import { World } from "../../tab/world.ts";
 import { checkMaxChars } from "../on-demand.ts";
@@ -12,15 +12,15 @@ import { readTarget } from "../read-target.ts";
 import type { Target } from "../resolve.ts";
 import { type Line, toLines } from "./format.ts";
 import {
-  type Remembered,
-  swapStored,
-  type RawSnapshot,
-  remember,
-  store,
-  pageLine,
-  remarks,
   MODAL_NOTE,
+  pageLine,
   PLAIN_SNAPSHOT,
+  type RawSnapshot,
+  remarks,
+  remember,
+  type Remembered,
+  store,
+  swapStored,
   writeLines,
 } from "./print.ts";
 import { readOutline } from "./read.ts";

@@ -1,7 +1,7 @@
 // Finds what is too wide for the viewport, and puts the view back after it has been resized.
 import type { Finding } from "../../../core/shared/findings.ts";
-import { textRect } from "../../dom/states.ts";
 import { flatChildren, focusedElement, isElement, openShadowRoots } from "../../dom/tree.ts";
+import { textRect } from "../../dom/visibility.ts";
 import { signatureOf, subjectOf } from "./subject.ts";
 
 let view: { focused?: Element; offsets: [Element, ScrollToOptions][] } | undefined;

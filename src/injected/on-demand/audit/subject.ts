@@ -1,13 +1,14 @@
 import { type Finding, withoutNumbers } from "../../../core/shared/findings.ts";
-import { normalize, truncate } from "../../../core/text.ts";
+import { truncate } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { idOf } from "../../dom/registry.ts";
-import { isVisible } from "../../dom/states.ts";
 import { attribute } from "../../dom/tree.ts";
+import { isVisible } from "../../dom/visibility.ts";
+import { visibleText } from "../../dom/visible-text.ts";
 
 function textOf(element: Element): string {
   const hasText = element instanceof HTMLElement && !element.matches("html,body,:read-write,textarea");
-  return hasText ? normalize(element.innerText) : "";
+  return hasText ? visibleText(element) : "";
 }
 
 /** The element with what helps to find it in the source. */

@@ -1,2 +1,2 @@
-export { uncoveredBoxes } from "../visibility.ts";
+export { uncoveredBoxes } from "../modal.ts";
 export { foldBack, unfold } from "./unfold.ts";

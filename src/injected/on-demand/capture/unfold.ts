@@ -2,10 +2,9 @@
 import { askHooks, mayHaveTimers } from "../../ask-hooks.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf } from "../../dom/registry.ts";
-import { type Undo, override, showSkippedContent } from "../../dom/style-overrides.ts";
-import { selfAndAncestors, flatParent } from "../../dom/tree.ts";
+import { flatParent, selfAndAncestors } from "../../dom/tree.ts";
+import { clipsContent, elementAt, override, showSkippedContent, type Undo } from "../../dom/visibility.ts";
 import { nextFrame } from "../../input/actionability.ts";
-import { clipsContent, elementAt } from "../visibility.ts";
 
 const TALLEST_PX = 16_000;
 /** A page's main scroller takes at least this much of the viewport. */

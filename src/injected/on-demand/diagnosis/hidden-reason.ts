@@ -1,8 +1,8 @@
 import { splitOutside } from "../../../core/selectors/selector-scanner.ts";
 import { listensFor } from "../../ask-hooks.ts";
 import { elementOf, idOf, ids } from "../../dom/registry.ts";
-import { isVisible } from "../../dom/states.ts";
 import { preview, rootOf, selfAndAncestors } from "../../dom/tree.ts";
+import { isVisible } from "../../dom/visibility.ts";
 
 /** Why an element cannot be seen, in a sentence. */
 export function whatHides(id: number): string | undefined {

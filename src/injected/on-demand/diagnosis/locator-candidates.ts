@@ -1,12 +1,12 @@
 // The ways in which a locator could name an element. The script checks which of them do.
-import { shownName } from "../names/shown-name.ts";
 import { normalize, truncate } from "../../../core/text.ts";
-import { idOf, ids } from "../../dom/registry.ts";
-import { isHiddenFromAria, isVisible } from "../../dom/states.ts";
+import { idOf, ids, withNodes, type WithNodes } from "../../dom/registry.ts";
 import { attribute, flatParent, isElement, rootOf, selfAndAncestors } from "../../dom/tree.ts";
-import { type WithNodes, withNodes } from "../../dom/with-nodes.ts";
+import { isHiddenFromAria, isVisible } from "../../dom/visibility.ts";
+import { textNodesIn, visibleText } from "../../dom/visible-text.ts";
 import { labelTexts } from "../../selectors/text-engine.ts";
 import { type Answers, NameLookup } from "../names/name-lookup.ts";
+import { shownName } from "../names/shown-name.ts";
 import { roleStates } from "../snapshot/properties.ts";
 
 /** An ancestor to start a locator from: by role or else CSS, narrowed by its name or by a text that its siblings lack. */
@@ -87,12 +87,12 @@ function distinguishingText(container: Element, names: NameLookup): string | und
   const at = siblings.indexOf(container);
   const near = siblings.slice(Math.max(0, at - 100), at + 100).filter((each) => each !== container);
   const others = near.map((each) => normalize(names.cache.text(each)).toLowerCase());
-  const walker = document.createTreeWalker(container, NodeFilter.SHOW_TEXT);
-  const texts: string[] = [];
-  while (texts.length < 20 && walker.nextNode()) {
-    const text = normalize(walker.currentNode.nodeValue!).slice(0, 40).toWellFormed().trim();
-    if (text && walker.currentNode.parentElement?.checkVisibility()) texts.push(text);
-  }
+  const texts = textNodesIn(container)
+    .filter(({ parentElement }) => parentElement?.checkVisibility())
+    .map(({ data }) => normalize(data).slice(0, 40).toWellFormed().trim())
+    .filter(Boolean)
+    .take(20)
+    .toArray();
   const unique = texts.filter((text) => !others.some((other) => other.includes(text.toLowerCase())));
   return unique.find((text) => /\p{L}/u.test(text)) ?? unique[0];
 }
@@ -116,7 +116,7 @@ function contextOf(element: Element): string | undefined {
     .take(5)
     .find((each) => normalize(each.textContent).length > own);
   return around && around.textContent.length < 2000 && around !== document.body
-    ? truncate(normalize((around as HTMLElement).innerText ?? ""), LONGEST_TEXT)
+    ? truncate(visibleText(around), LONGEST_TEXT)
     : undefined;
 }
 

@@ -1,18 +1,19 @@
 // Finds the elements that a locator without a match may have meant.
-import { similarity } from "../../../core/similarity.ts";
-import { hasWholeWords } from "../../../core/shared/whole-words.ts";
-import { normalize } from "../../../core/text.ts";
 
+import { overlap } from "../../../core/shared/geometry.ts";
+import { hasWholeWords } from "../../../core/shared/whole-words.ts";
+import { similarity } from "../../../core/similarity.ts";
+import { normalize } from "../../../core/text.ts";
 import { domRole } from "../../aria/roles.ts";
+import { elementOf, idOf } from "../../dom/registry.ts";
+import { attribute, flatContains } from "../../dom/tree.ts";
+import { isVisible, viewport } from "../../dom/visibility.ts";
+import { labelTexts } from "../../selectors/text-engine.ts";
+import { findModal } from "../modal.ts";
 import { NameLookup } from "../names/name-lookup.ts";
 import { shownName } from "../names/shown-name.ts";
 import { FIELDS } from "../names/text-runs.ts";
-import { elementOf, idOf } from "../../dom/registry.ts";
-import { isVisible } from "../../dom/states.ts";
-import { attribute, flatContains } from "../../dom/tree.ts";
-import { labelTexts } from "../../selectors/text-engine.ts";
 import { iconName } from "../unlabelled-hints.ts";
-import { findModal, viewport, overlap } from "../visibility.ts";
 
 export interface Wanted {
   texts: string[];

@@ -1,8 +1,9 @@
 // Puts a grid's rows together from the parts and the columns that it draws at a time.
+import { meets } from "../../../core/shared/geometry.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { flatParent, selfAndAncestors } from "../../dom/tree.ts";
+import { viewport } from "../../dom/visibility.ts";
 import { nextFrame } from "../../input/actionability.ts";
-import { meets, viewport } from "../visibility.ts";
 import { cellsOf, headersApartFrom, withoutHeaders } from "./headers.ts";
 import { rowIndexOf, tableOf } from "./rows.ts";
 import { type Cell, TableReader } from "./tables.ts";

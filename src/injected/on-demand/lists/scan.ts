@@ -1,11 +1,10 @@
 // Measures and scrolls a long list for `collect` and `records`.
 import { askHooks, listensFor, mayHaveTimers } from "../../ask-hooks.ts";
 import { idOf, ids } from "../../dom/registry.ts";
-import { isVisible } from "../../dom/states.ts";
 import { attribute, flatContains, flatParent, selfAndAncestors } from "../../dom/tree.ts";
+import { clipsContent, isVisible } from "../../dom/visibility.ts";
 import { nextFrame } from "../../input/actionability.ts";
 import { drawnSpinners } from "../../spinners.ts";
-import { clipsContent } from "../visibility.ts";
 import { LOADING_TEXT } from "./words.ts";
 
 /** Where an item lies in all that its scroller holds. `along` is in the direction of scrolling. */

@@ -1,18 +1,19 @@
 // Writes what a document shows as plain HTML, with nothing hidden in it and its shadow trees in their places.
-import { collapsedTitles } from "../collapsed.ts";
-import { isSiteMenu } from "./site-menus.ts";
 import { normalize, protectSpaces } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
-import { idOf, ids } from "../../dom/registry.ts";
 import { holdsCredential } from "../../dom/credentials.ts";
-import { isHiddenCopy } from "../../dom/states.ts";
-import { attribute, isElement } from "../../dom/tree.ts";
-import { findDrawnEditors, type DrawnCode, isEditorTrim, codeOfEditor, isCode } from "../code.ts";
+import { idOf, ids } from "../../dom/registry.ts";
+import { attribute, checkDepth, isElement } from "../../dom/tree.ts";
+import { collapsedBy, drawnChildren, isDrawn, isHiddenCopy } from "../../dom/visibility.ts";
+import { generatedWords, isMasked } from "../../dom/visible-text.ts";
+import { codeOfEditor, type DrawnCode, findDrawnEditors, isCode, isEditorTrim } from "../code.ts";
+import { collapsedTitles } from "../collapsed.ts";
 import { formulaOf } from "../formulas.ts";
 import { edgesOf, isStruck } from "../inline-marks.ts";
+import { isDecoration } from "../letters.ts";
 import { pdfAddress } from "../snapshot/describe.ts";
 import { cellPadder } from "../table-spans.ts";
-import { checkDepth, collapsedBy, drawnChildren, generatedWords, isDecoration, isDrawn } from "../visibility.ts";
+import { isSiteMenu } from "./site-menus.ts";
 
 export interface Readable {
   /** HTML, and between its parts the number of each iframe. */
@@ -193,7 +194,7 @@ class Writer {
     const [before, after] = isShown ? edgesOf(element, style) : ["", ""];
     context.isStruck ||= (element.localName === "del" || isStruck(style)) && !context.inPre;
     this.#html += before + open;
-    const hasText = isShown && style.getPropertyValue("-webkit-text-security") === "none";
+    const hasText = isShown && !isMasked(style);
     const keepsBreaks = !context.inPre && style.getPropertyValue("white-space-collapse") !== "collapse";
     const shown = keepsBreaks && isCode(element, style) ? protectSpaces : String;
     if (hasText) this.#text(this.#generated(element, "::before"));

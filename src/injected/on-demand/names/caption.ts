@@ -2,8 +2,8 @@
 import { normalize } from "../../../core/text.ts";
 import { withoutIcons } from "../../aria/icons.ts";
 import { DomCache } from "../../dom/cache.ts";
-import { isVisible } from "../../dom/states.ts";
 import { attribute, flatParent, rootOf, selfAndAncestors } from "../../dom/tree.ts";
+import { isVisible } from "../../dom/visibility.ts";
 import { FIELDS, neighboursOf, type TextRun } from "./text-runs.ts";
 
 export interface Caption {

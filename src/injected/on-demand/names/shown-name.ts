@@ -2,8 +2,9 @@
 import { normalize } from "../../../core/text.ts";
 import { withoutGlyphs, withoutIcons } from "../../aria/icons.ts";
 import { drawnToggle } from "../../dom/drawn-toggle.ts";
-import { isNativeToggle, isVisible } from "../../dom/states.ts";
+import { isNativeToggle } from "../../dom/states.ts";
 import { attribute, flatParent, rootOf, selfAndAncestors } from "../../dom/tree.ts";
+import { isVisible } from "../../dom/visibility.ts";
 import { type Caption, withoutMarks } from "./caption.ts";
 import type { NameLookup } from "./name-lookup.ts";
 import { FIELDS, looksLikeDropdown } from "./text-runs.ts";

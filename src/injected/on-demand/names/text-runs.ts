@@ -1,10 +1,11 @@
 // Lists the texts and the fields that stand beside an element, the nearest first.
-import { drawnToggle } from "../../dom/drawn-toggle.ts";
 import { normalize } from "../../../core/text.ts";
 import { ligatureOf, withoutIcons } from "../../aria/icons.ts";
-import { isVisible, textRect } from "../../dom/states.ts";
+import { drawnToggle } from "../../dom/drawn-toggle.ts";
+import { invitesPointer } from "../../dom/states.ts";
 import { attribute, flatChildren, flatParent, isElement } from "../../dom/tree.ts";
-import { invitesPointer, isDrawn } from "../visibility.ts";
+import { isDrawn, isVisible } from "../../dom/visibility.ts";
+import { isMasked, wordRects } from "../../dom/visible-text.ts";
 
 /** Text that reads as one line or paragraph. */
 export interface TextRun {
@@ -25,13 +26,6 @@ const TALLEST_CHIP_PX = 40;
 const MOST_NODES = 80;
 const ARROW = /chevron|caret|arrow[-_]?(down|drop)|angle-down|expand[-_]more|[▾▼▿▽⌄⏷]/i;
 
-function firstWordsOf(element: Element): DOMRect | undefined {
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode())
-    if (/[\p{L}\p{N}]/u.test(walker.currentNode.nodeValue!)) return textRect(walker.currentNode);
-  return undefined;
-}
-
 /** Whether it is drawn as a closed dropdown, whose text is its value and not its name. */
 export function looksLikeDropdown(element: Element): boolean {
   if (element.childElementCount > 5) return false;
@@ -51,7 +45,7 @@ export function looksLikeDropdown(element: Element): boolean {
     element.childNodes.length > 1 &&
     element.lastElementChild?.matches("svg,i") &&
     style.backgroundColor !== "rgba(0, 0, 0, 0)";
-  const words = hasBorder || endsInIcon ? firstWordsOf(element) : undefined;
+  const words = hasBorder || endsInIcon ? wordRects(element).find(Boolean) : undefined;
   const { left, right } = element.getBoundingClientRect();
   return !!words && !hasLike && right - words.right > words.left - left + SPARE_PX;
 }
@@ -97,7 +91,6 @@ export function neighboursOf(
     if (!isElement(node)) return;
     const style = getComputedStyle(node);
     if (!isDrawn(node, style) || style.visibility !== "visible" || ligatureOf(node)) return;
-    const isMasked = style.getPropertyValue("-webkit-text-security") !== "none";
     const isClickable =
       (invitesPointer(style) && !invitesPointer(getComputedStyle(holder)) && !node.matches("a[href],label")) ||
       node.matches("[onclick],[draggable=true],[tabindex='0']");
@@ -106,7 +99,7 @@ export function neighboursOf(
       (node instanceof HTMLLabelElement && (node.control ?? (!takesClickable && drawnToggle(node)))) ||
       (isClickable && looksLikeDropdown(node));
     const isSkipped =
-      isField || isMasked || isChip(node, style) || node.matches(BUTTONS) || (isClickable && !takesClickable);
+      isField || isMasked(style) || isChip(node, style) || node.matches(BUTTONS) || (isClickable && !takesClickable);
     const breaks = isSkipped || node.localName === "br" || !/^(inline|contents)$/.test(style.display);
     if (breaks) endRun();
     // A control on a line of its own parts a text from the field below, as another field does.

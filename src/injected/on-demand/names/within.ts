@@ -2,8 +2,9 @@
 import { hasWholeWords } from "../../../core/shared/whole-words.ts";
 import { normalize, textMatcher, type TextPattern } from "../../../core/text.ts";
 import { holdsNoText } from "../../dom/cache.ts";
-import { isRendered, isSecret } from "../../dom/states.ts";
+import { isSecret } from "../../dom/states.ts";
 import { attribute, flatChildren, flatContains, flatParent, isElement, selfAndAncestors } from "../../dom/tree.ts";
+import { isRendered } from "../../dom/visibility.ts";
 import { mayContain } from "../../selectors/text-engine.ts";
 import { saysMoreThanMarkup, siblingKind } from "../snapshot/repeated-rows.ts";
 

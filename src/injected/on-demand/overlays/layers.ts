@@ -1,7 +1,7 @@
 // Finds what floats over the page: banners, dialogs and pop-ups.
-import { isVisible } from "../../dom/states.ts";
 import { flatContains, selfAndAncestors } from "../../dom/tree.ts";
-import { elementAt, findModal, meets, viewport } from "../visibility.ts";
+import { elementAt, isOnScreen } from "../../dom/visibility.ts";
+import { findModal } from "../modal.ts";
 
 export const DIALOGS = "dialog,[role=dialog],[role=alertdialog],[aria-modal=true]";
 const NAMED_BANNERS = "[id*=cookie i],[id*=consent i],body>[class*=cookie i],body>[class*=consent i]";
@@ -43,15 +43,7 @@ export function findLayers(): Element[] {
   );
   const layers = [
     ...new Set([findModal() ?? [], floating, [...document.querySelectorAll(DIALOGS)], named].flat()),
-  ].filter(isShownLayer);
+  ].filter(isOnScreen);
   const depthOf = (layer: Element): number => layers.filter((other) => flatContains(other, layer)).length;
   return layers.filter((layer) => !isAppFrame(layer)).sort((a, b) => depthOf(b) - depthOf(a));
-}
-
-export function isShownLayer(element: Element): boolean {
-  return (
-    isVisible(element) &&
-    element.checkVisibility({ opacityProperty: true }) &&
-    meets(element.getBoundingClientRect(), viewport())
-  );
 }

@@ -1,17 +1,18 @@
 // Tells consent banners, offers and tours from a page's own dialogs, and finds the controls that get rid of them.
+
+import * as words from "./words.ts";
 import { normalize, truncate } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
-
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { checkedState, isDisabled, isVisible } from "../../dom/states.ts";
-import { innerTexts } from "../../dom/style-overrides.ts";
+import { checkedState, isDisabled } from "../../dom/states.ts";
 import { attribute, flatContains } from "../../dom/tree.ts";
+import { elementOver, isOnScreen, isVisible } from "../../dom/visibility.ts";
+import { innerTexts } from "../../dom/visible-text.ts";
 import { labelTexts } from "../../selectors/text-engine.ts";
+import { findModal } from "../modal.ts";
 import { FIELDS } from "../names/text-runs.ts";
 import { iconName } from "../unlabelled-hints.ts";
-import { elementOver, findModal } from "../visibility.ts";
-import { DIALOGS, findLayers, isShownLayer } from "./layers.ts";
-import * as words from "./words.ts";
+import { DIALOGS, findLayers } from "./layers.ts";
 
 export interface OverlayButton {
   id: number;
@@ -218,7 +219,7 @@ export function findOverlays({ isInOverlay, isForAction, targetId }: OverlaySear
     const overlay = layer.asConsent() ?? (isForAction ? undefined : layer.asOffer(isBox));
     if (overlay) overlays.push(overlay);
   }
-  const frames = new DomCache(true).queryAll(document, "iframe,frame").filter(isShownLayer);
+  const frames = new DomCache(true).queryAll(document, "iframe,frame").filter(isOnScreen);
   return {
     overlays: overlays.sort((a, b) => a.kind.localeCompare(b.kind)),
     frames: frames.map((frame) => ({ id: idOf(frame), isOverlay: layers.some((layer) => flatContains(layer, frame)) })),
@@ -228,7 +229,7 @@ export function findOverlays({ isInOverlay, isForAction, targetId }: OverlaySear
 /** A box that goes on to its next step, or to its settings, has other text. */
 export function isGone({ id, text }: Overlay): boolean {
   const element = elementOf(id);
-  const isShown = element === document.body || isShownLayer(element);
+  const isShown = element === document.body || isOnScreen(element);
   return !element.isConnected || !isShown || truncate(textOf(element, new DomCache(true)), 60) !== text;
 }
 

@@ -1,22 +1,23 @@
 // Decides whether an element gets a line of its own and a ref, and what that line says.
-import { isCollapsedHeader } from "../collapsed.ts";
-import { editorFrame } from "../../input/editors.ts";
-import { withoutMarks } from "../names/caption.ts";
-import { drawnToggle } from "../../dom/drawn-toggle.ts";
-import { ownLabel, type ShownName, shownName } from "../names/shown-name.ts";
 import { withoutPasswords } from "../../../core/addresses.ts";
+import { hasArea } from "../../../core/shared/geometry.ts";
 import { descendants, ITEM, type OutlineNode } from "../../../core/shared/outline.ts";
 import { normalize, truncate } from "../../../core/text.ts";
+import { drawnToggle } from "../../dom/drawn-toggle.ts";
 import { idOf, refs } from "../../dom/registry.ts";
-import { domStates, hasArea, isNativeToggle, isReadOnly, isVisible } from "../../dom/states.ts";
+import { domStates, invitesPointer, isNativeToggle, isReadOnly } from "../../dom/states.ts";
 import { attribute, rootOf } from "../../dom/tree.ts";
+import { clipsContent, isVisible } from "../../dom/visibility.ts";
+import { editorFrame } from "../../input/editors.ts";
+import { isCollapsedHeader } from "../collapsed.ts";
 import { isStruck } from "../inline-marks.ts";
+import { letters } from "../letters.ts";
+import { withoutMarks } from "../names/caption.ts";
 import type { NameLookup } from "../names/name-lookup.ts";
+import { ownLabel, shownName, type ShownName } from "../names/shown-name.ts";
 import { isSelectedByClass, isSelectedByColour } from "../unlabelled-hints.ts";
-import { clipsContent, invitesPointer } from "../visibility.ts";
 import { linkTarget, propertiesOf, roleStates } from "./properties.ts";
 import { isPainted, shapeOf } from "./shapes.ts";
-import { letters } from "../letters.ts";
 import { LONGEST_NAME } from "./simplify.ts";
 
 const CONTROL =

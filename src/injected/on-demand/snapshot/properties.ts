@@ -3,9 +3,10 @@ import type { RoleStates } from "../../../core/selectors/locator-steps.ts";
 import type { OutlineNode } from "../../../core/shared/outline.ts";
 import { normalize, truncate } from "../../../core/text.ts";
 import { holdsCredential } from "../../dom/credentials.ts";
-import { isSecret, isUnloadedFrame, isVisible } from "../../dom/states.ts";
-import { innerTexts } from "../../dom/style-overrides.ts";
+import { isSecret, isUnloadedFrame } from "../../dom/states.ts";
 import { attribute, referencedElements } from "../../dom/tree.ts";
+import { isVisible } from "../../dom/visibility.ts";
+import { innerTexts } from "../../dom/visible-text.ts";
 import { opensSubmenu } from "../popups.ts";
 
 export type States = NonNullable<OutlineNode["states"]>;

@@ -1,7 +1,7 @@
 // What is only drawn: the shapes of an SVG, swatches and handles.
 import { truncate } from "../../../core/text.ts";
-import { generatedText } from "../../aria/accessible-name.ts";
 import { shadowOf } from "../../dom/tree.ts";
+import { generatedText } from "../../dom/visible-text.ts";
 import type { States } from "./properties.ts";
 
 const SVG_SHAPES = "rect,circle,ellipse,path,polygon,polyline,line,image,use";

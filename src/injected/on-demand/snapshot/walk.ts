@@ -1,32 +1,31 @@
 // Reads one document, as it is drawn, into an outline.
-import { ligatureOf } from "../../aria/icons.ts";
+
+import { hasArea, meets, overlap, type Point } from "../../../core/shared/geometry.ts";
 import { descendants, type Edges, type OutlineNode, type Placement } from "../../../core/shared/outline.ts";
 import { normalize, protectSpaces, restoreSpaces, truncate } from "../../../core/text.ts";
+import { ligatureOf } from "../../aria/icons.ts";
 import { domRole } from "../../aria/roles.ts";
 import { elementOf } from "../../dom/registry.ts";
-import { hasArea, isHiddenCopy, isHiddenFromAria, isVisible } from "../../dom/states.ts";
-import { attribute, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
-import type { Point } from "../../input/actionability.ts";
-import { pointsFromFrame } from "../../input/click-points.ts";
-import { isInputProxy, editorFrame } from "../../input/editors.ts";
-import { codeOfEditor, isCode, isEditorTrim, type DrawnCode } from "../code.ts";
-import { formulaOf } from "../formulas.ts";
-import { edgesOf } from "../inline-marks.ts";
-import { cellPadder } from "../table-spans.ts";
-
+import { invitesPointer } from "../../dom/states.ts";
+import { attribute, checkDepth, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
 import {
-  checkDepth,
   clipsContent,
   collapsedBy,
   drawnChildren,
-  generatedWords,
-  invitesPointer,
-  isDecoration,
   isDrawn,
-  meets,
-  overlap,
+  isHiddenCopy,
+  isHiddenFromAria,
+  isVisible,
   viewport,
-} from "../visibility.ts";
+} from "../../dom/visibility.ts";
+import { generatedWords, isMasked } from "../../dom/visible-text.ts";
+import { pointsFromFrame } from "../../input/click-points.ts";
+import { editorFrame, isInputProxy } from "../../input/editors.ts";
+import { codeOfEditor, type DrawnCode, isCode, isEditorTrim } from "../code.ts";
+import { formulaOf } from "../formulas.ts";
+import { edgesOf } from "../inline-marks.ts";
+import { isDecoration } from "../letters.ts";
+import { cellPadder } from "../table-spans.ts";
 import {
   describe,
   describeAreas,
@@ -356,7 +355,7 @@ export class Walk {
     const value = text.nodeValue!;
     const keepsBreaks = value.includes("\n") && style.getPropertyValue("white-space-collapse") !== "collapse";
     if (!inCode && !/\S/.test(value)) return void (keepsBreaks ? lines.endLine() : lines.write(" "));
-    if (style.getPropertyValue("-webkit-text-security") !== "none") return;
+    if (isMasked(style)) return;
     if (this.#needsView) this.#range.selectNodeContents(text);
     const inView = this.#needsView && meets(this.#range.getBoundingClientRect(), view);
     (keepsBreaks ? value.split("\n") : [value]).forEach((line, index) => {
