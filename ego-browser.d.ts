@@ -79,7 +79,7 @@ declare namespace Ego {
   type Buffer = typeof globalThis extends { Buffer: { alloc(size: number): infer B } } ? B : Uint8Array;
   type Readable = AsyncIterable<Buffer> & { pipe<T>(destination: T): T };
   /** A tab, with Playwright's `Page` interface. The global `page` follows the current tab. */
-  interface Page extends FrameBase, TabControls<PageEvents>, OriginalPage {
+  interface Page extends FrameBase, PageActivity, OriginalPage {
     /** Keys for whatever has the focus. */
     keyboard: Keyboard;
     /** The mouse. */
@@ -212,52 +212,6 @@ declare namespace Ego {
     requestGC(): Promise<void>;
     /** Null, as in Playwright without `recordVideo`. `page.screencast` records. */
     video(): null;
-    /**
-     * Listens until the script ends, for `dialog`, `popup`, `download`, `filechooser`, `console`, `pageerror`, `request`, `response`, `requestfinished`, `requestfailed`, `framenavigated`, `frameattached`, `framedetached`, `load`, `domcontentloaded`, `websocket`, `worker`, `dialogclosed`, `close` or `crash`.
-     * @example
-     * page.on("dialog", (dialog) => dialog.accept());
-     */
-    on<E extends keyof PageEvents>(event: E, listener: Listener<PageEvents[E]>): this;
-    /**
-     * Waits for an event. Call it before the action that causes it.
-     * @example
-     * const [popup] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: "Terms" }).click()]);
-     * console.log(await popup.title());
-     */
-    waitForEvent<E extends keyof PageEvents>(event: E, wait?: EventWait<PageEvents[E]>): Promise<PageEvents[E]>;
-    /** Waits for a request whose URL matches, or that passes a test. Call it before the action. */
-    waitForRequest(match: Exclude<UrlPattern, (url: URL) => boolean> | Listener<Request>, options?: WaitOptions): Promise<Request>;
-    /**
-     * Waits for a response whose URL matches, or that passes a test. Call it before the action.
-     * @example
-     * const [response] = await Promise.all([page.waitForResponse(/api/), page.getByRole("button", { name: "Sign in" }).click()]);
-     * console.log(response.status());
-     */
-    waitForResponse(match: Exclude<UrlPattern, (url: URL) => boolean> | Listener<Response>, options?: WaitOptions): Promise<Response>;
-    /**
-     * The open `confirm` or `prompt`, or null. One that no listener answers stays open, between calls too.
-     * @example
-     * await (await page.dialog())?.accept();
-     */
-    dialog(): Promise<Dialog | null>;
-    /**
-     * The page's latest 200 console messages, also from before this script.
-     * @example
-     * console.log(await page.consoleMessages());
-     */
-    consoleMessages(options?: JournalOptions): Promise<ConsoleMessage[]>;
-    /** The page's latest 200 uncaught errors, also from before this script. Their stacks follow source maps. */
-    pageErrors(options?: JournalOptions): Promise<Error[]>;
-    /**
-     * The tab's latest 200 requests, also from before this script. `filter: "since-navigation"` gives only the current document's.
-     * @example
-     * console.log((await page.requests()).filter((request) => request.resourceType() === "fetch"));
-     */
-    requests(options?: JournalOptions): Promise<Request[]>;
-    /** Forgets the console messages so far. */
-    clearConsoleMessages(): Promise<void>;
-    /** Forgets the errors so far. */
-    clearPageErrors(): Promise<void>;
     /**
      * Resizes the viewport, which is 1280 by 720 at first.
      * @example
@@ -419,7 +373,7 @@ declare namespace Ego {
      */
     soft: Expect;
     /** An `expect` with other defaults. */
-    configure(options: AssertOptions & { message?: string; soft?: boolean }): Expect;
+    configure(options: ExpectOptions): Expect;
     /** The opposites of the stand-ins, as in `expect.not.stringContaining("error")`. */
     not: Pick<Expect, "arrayContaining" | "arrayOf" | "closeTo" | "objectContaining" | "stringContaining" | "stringMatching">;
     /** Within `toEqual`, stands for anything but null and undefined. */
@@ -489,7 +443,7 @@ declare namespace Ego {
     runBrowserTool(id: string, tool: string, args?: object): Promise<unknown>;
   }
   /** What a page and a frame share: navigation, waits, code in the page, and the older calls that take a selector. */
-  interface FrameBase extends LocatorSource {
+  interface FrameBase extends SelectorQueries, SelectorActions {
     /** The tools that the site offers to agents. */
     webmcp: WebMCP;
     /**
@@ -544,142 +498,57 @@ declare namespace Ego {
     waitForFunction<A>(fn: PageFunction<[A]>, arg?: A, options?: WaitOptions & { polling?: "raf" | number }): Promise<JSHandle | ElementHandle>;
     /** Sleeps. Waiting for what you expect is faster and surer. */
     waitForTimeout(milliseconds: number): Promise<true>;
-    /** The first match now, or null. */
-    $(selector: string, options?: SelectorOptions): Promise<ElementHandle | null>;
-    /** All matches now. */
-    $$(selector: string): Promise<ElementHandle[]>;
-    /**
-     * Runs a function in the page on the first match. It does not wait for one.
-     * @example
-     * console.log(await page.$eval("h1", (heading) => heading.textContent));
-     */
-    $eval<R, A>(selector: string, fn: PageFunction<[HTMLElement, A], R>, arg?: A): Promise<R>;
-    /**
-     * Runs a function in the page on all matches.
-     * @example
-     * console.log(await page.$$eval("li", (items) => items.map((item) => item.textContent)));
-     */
-    $$eval<R, A>(selector: string, fn: PageFunction<[HTMLElement[], A], R>, arg?: A): Promise<R>;
-    /**
-     * Waits for a match to be in a state, `visible` by default. Gives null for `hidden` and `detached`.
-     * @example
-     * await page.waitForSelector("li");
-     */
-    waitForSelector(selector: string, options?: WaitForSelectorOptions): Promise<ElementHandle | null>;
     /** `locator.dragTo`, between the first matches. */
     dragAndDrop(source: string, target: string, options?: DragOptions & SelectorOptions): Promise<void>;
-    /** `locator.click`, on the first match. */
-    click(selector: string, options?: ClickOptions & SelectorOptions): Promise<void>;
-    /** `locator.dblclick`, on the first match. */
-    dblclick(selector: string, options?: ClickOptions & SelectorOptions): Promise<void>;
-    /** `locator.hover`, on the first match. */
-    hover(selector: string, options?: HoverOptions & SelectorOptions): Promise<void>;
-    /** `locator.tap`, on the first match. */
-    tap(selector: string, options?: HoverOptions & SelectorOptions): Promise<void>;
-    /** `locator.fill`, on the first match. */
-    fill(selector: string, text: string | Secret, options?: ForceOptions & SelectorOptions): Promise<void>;
-    /** `locator.press`, on the first match. */
-    press(selector: string, key: string, options?: KeyOptions & SelectorOptions): Promise<void>;
-    /** `locator.type`, on the first match. */
-    type(selector: string, text: string | Secret, options?: KeyOptions & SelectorOptions): Promise<void>;
-    /** `locator.check`, on the first match. */
-    check(selector: string, options?: CheckOptions & SelectorOptions): Promise<void>;
-    /** `locator.uncheck`, on the first match. */
-    uncheck(selector: string, options?: CheckOptions & SelectorOptions): Promise<void>;
-    /** `locator.setChecked`, on the first match. */
-    setChecked(selector: string, checked: boolean, options?: CheckOptions & SelectorOptions): Promise<void>;
-    /** `locator.selectOption`, on the first match. */
-    selectOption(selector: string, values: Choices, options?: ForceOptions & SelectorOptions): Promise<string[]>;
-    /** `locator.setInputFiles`, on the first match. */
-    setInputFiles(selector: string, files: InputFiles, options?: SelectorOptions): Promise<void>;
-    /** `locator.focus`, on the first match. */
-    focus(selector: string, options?: SelectorOptions): Promise<void>;
-    /** `locator.dispatchEvent`, on the first match. */
-    dispatchEvent(selector: string, type: string, eventInit?: object, options?: SelectorOptions): Promise<void>;
-    /** `locator.textContent`, on the first match. */
-    textContent(selector: string, options?: SelectorOptions): Promise<string | null>;
-    /** `locator.innerText`, on the first match. */
-    innerText(selector: string, options?: SelectorOptions): Promise<string>;
-    /** `locator.innerHTML`, on the first match. */
-    innerHTML(selector: string, options?: SelectorOptions): Promise<string>;
-    /** `locator.inputValue`, on the first match. */
-    inputValue(selector: string, options?: SelectorOptions): Promise<string>;
-    /** `locator.getAttribute`, on the first match. */
-    getAttribute(selector: string, name: string, options?: SelectorOptions): Promise<string | null>;
-    /** `locator.isChecked`, on the first match. */
-    isChecked(selector: string, options?: SelectorOptions): Promise<boolean>;
-    /** `locator.isDisabled`, on the first match. */
-    isDisabled(selector: string, options?: SelectorOptions): Promise<boolean>;
-    /** `locator.isEditable`, on the first match. */
-    isEditable(selector: string, options?: SelectorOptions): Promise<boolean>;
-    /** `locator.isEnabled`, on the first match. */
-    isEnabled(selector: string, options?: SelectorOptions): Promise<boolean>;
-    /** `locator.isHidden`, on the first match. */
-    isHidden(selector: string, options?: SelectorOptions): Promise<boolean>;
-    /** `locator.isVisible`, on the first match. */
-    isVisible(selector: string, options?: SelectorOptions): Promise<boolean>;
   }
-  /** What a page sets up for its tab, and a context for all of its tabs, popups included. */
-  interface TabControls<Events> extends Emitter<Events> {
-    /** The timeout of actions and waits, in milliseconds: 10,000 at first. 0 is none. */
-    setDefaultTimeout(timeout: number): void;
-    /** The timeout of navigations, in milliseconds: 30,000 at first. */
-    setDefaultNavigationTimeout(timeout: number): void;
+  /** What happens in a page: its events as they come, and the messages and requests that it has had. */
+  interface PageActivity extends TabControls<PageEvents> {
     /**
-     * Runs a script in each new document, before the page's own.
+     * Listens until the script ends, for `dialog`, `popup`, `download`, `filechooser`, `console`, `pageerror`, `request`, `response`, `requestfinished`, `requestfailed`, `framenavigated`, `frameattached`, `framedetached`, `load`, `domcontentloaded`, `websocket`, `worker`, `dialogclosed`, `close` or `crash`.
      * @example
-     * await page.addInitScript((seed) => (Math.random = () => seed), 0.5);
+     * page.on("dialog", (dialog) => dialog.accept());
      */
-    addInitScript<A>(script: InitScript<A>, arg?: A): Promise<Undoable>;
+    on<E extends keyof PageEvents>(event: E, listener: Listener<PageEvents[E]>): this;
     /**
-     * Adds headers to each request. It lasts between calls, and `{}` removes them.
+     * Waits for an event. Call it before the action that causes it.
      * @example
-     * await page.setExtraHTTPHeaders({ "accept-language": "de" });
+     * const [popup] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: "Terms" }).click()]);
+     * console.log(await popup.title());
      */
-    setExtraHTTPHeaders(headers: Record<string, string>): Promise<void>;
+    waitForEvent<E extends keyof PageEvents>(event: E, wait?: EventWait<PageEvents[E]>): Promise<PageEvents[E]>;
+    /** Waits for a request whose URL matches, or that passes a test. Call it before the action. */
+    waitForRequest(match: TrafficMatch<Request>, options?: WaitOptions): Promise<Request>;
     /**
-     * Gives the page a function that runs in the script.
+     * Waits for a response whose URL matches, or that passes a test. Call it before the action.
      * @example
-     * await page.exposeFunction("double", (n) => n * 2); console.log(await page.evaluate(() => double(21)));
+     * const [response] = await Promise.all([page.waitForResponse(/api/), page.getByRole("button", { name: "Sign in" }).click()]);
+     * console.log(response.status());
      */
-    exposeFunction(name: string, callback: (...args: never[]) => unknown): Promise<Undoable>;
-    /** Like `exposeFunction`, with `{ context, page, frame }` as the first argument. */
-    exposeBinding(name: string, callback: Binding): Promise<Undoable>;
+    waitForResponse(match: TrafficMatch<Response>, options?: WaitOptions): Promise<Response>;
     /**
-     * Decides on each request whose URL matches, until the script ends. The handler calls one of `fulfill`, `abort`, `continue` and `fallback`. An object in its place is a mock, which lasts between calls until `unroute`.
+     * The open `confirm` or `prompt`, or null. One that no listener answers stays open, between calls too.
      * @example
-     * await page.route(/api/, (route) => route.fulfill({ json: [] }));
-     * @example
-     * await page.route(/api/, { status: 500, json: { error: "down" } });
+     * await (await page.dialog())?.accept();
      */
-    route(url: UrlPattern, handler: RouteHandler | MockOptions, options?: { times?: number }): Promise<Undoable>;
+    dialog(): Promise<Dialog | null>;
     /**
-     * Answers requests from a HAR file, until the script ends. With `update`, it records that file instead.
+     * The page's latest 200 console messages, also from before this script.
      * @example
-     * await page.routeFromHAR("api.har", { url: /api/, update: true }); await page.getByText("Sign in").click();
+     * console.log(await page.consoleMessages());
      */
-    routeFromHAR(har: string, options?: RouteFromHarOptions): Promise<void>;
+    consoleMessages(options?: JournalOptions): Promise<ConsoleMessage[]>;
+    /** The page's latest 200 uncaught errors, also from before this script. Their stacks follow source maps. */
+    pageErrors(options?: JournalOptions): Promise<Error[]>;
     /**
-     * Stands in for the server of each WebSocket that is opened from now on, until the script ends.
+     * The tab's latest 200 requests, also from before this script. `filter: "since-navigation"` gives only the current document's.
      * @example
-     * await page.routeWebSocket(/chat/, (socket) => socket.onMessage((message) => socket.send(`echo ${message}`)));
+     * console.log((await page.requests()).filter((request) => request.resourceType() === "fetch"));
      */
-    routeWebSocket(url: UrlPattern, handler: WebSocketHandler): Promise<void>;
-    /** Removes the routes and the mock of a pattern, or one handler of it. */
-    unroute(url: UrlPattern, handler?: RouteHandler): Promise<void>;
-    /** Removes all of its routes and mocks. */
-    unrouteAll(options?: UnrouteOptions): Promise<void>;
-  }
-  interface PageEvents extends SharedEvents {
-    close: Page;
-    crash: Page;
-    domcontentloaded: Page;
-    filechooser: FileChooser;
-    load: Page;
-    pageerror: Error;
-    popup: Page;
-    websocket: WebSocket;
-    worker: Worker;
+    requests(options?: JournalOptions): Promise<Request[]>;
+    /** Forgets the console messages so far. */
+    clearConsoleMessages(): Promise<void>;
+    /** Forgets the errors so far. */
+    clearPageErrors(): Promise<void>;
   }
   interface OriginalPage {
     /** A snapshot, with its refs as a list. */
@@ -698,7 +567,7 @@ declare namespace Ego {
     drainEvents(): Promise<{ method: string; params: unknown }[]>;
   }
   /** Sends keys to whatever has the focus. */
-  interface Keyboard {
+  interface Keyboard extends TabPart {
     /**
      * Presses a key or a combination: `Enter`, `Escape`, `Shift+Tab`, `ControlOrMeta+A`.
      * @example
@@ -725,7 +594,7 @@ declare namespace Ego {
     up(key: string): Promise<void>;
   }
   /** The mouse, in CSS pixels of the viewport. */
-  interface Mouse extends OriginalMouse {
+  interface Mouse extends TabPart, OriginalMouse {
     /**
      * Clicks at a point.
      * @example
@@ -748,12 +617,12 @@ declare namespace Ego {
     wheel(deltaX: number, deltaY: number, options?: Partial<Point> & { label?: string }): Promise<void>;
   }
   /** Touch input. */
-  interface Touchscreen {
+  interface Touchscreen extends TabPart {
     /** Taps a point in the viewport. */
     tap(x: number, y: number): Promise<void>;
   }
   /** HTTP requests from the script with the browser's cookies. Cookies that they set reach the browser. */
-  interface APIRequestContext {
+  interface APIRequestContext extends TabPart {
     /** Sends a request, or repeats one of the page. A path is relative to `baseURL`, or else to the page's address. */
     fetch(target: string | Request, options?: FetchOptions): Promise<APIResponse>;
     /**
@@ -788,7 +657,7 @@ declare namespace Ego {
     dispose(): Promise<void>;
   }
   /** Records a tab as a video. */
-  interface Screencast {
+  interface Screencast extends TabPart {
     /**
      * Records the tab until `stop` or the end of the script.
      * @example
@@ -816,7 +685,7 @@ declare namespace Ego {
     clear(): Promise<void>;
   }
   /** Fakes `Date`, timers and `performance.now()` in all pages of a task space, between calls too, until `uninstall`. It has only the timers that a page sets afterwards, so start it before `goto`. */
-  interface Clock {
+  interface Clock extends TabPart {
     /**
      * Starts the clock at a time, by default the real one. It then runs.
      * @example
@@ -1248,92 +1117,6 @@ declare namespace Ego {
     /** The raw protocol of a page, with its events. */
     newCDPSession(page: Page | Frame): Promise<CDPSession>;
   }
-  type Listener<T = never> = (value: T) => unknown;
-  type EventWait<T = never> = Listener<T> | (WaitOptions & { predicate?: Listener<T> });
-  /** A request of the page. */
-  interface Request {
-    /** Its address. */
-    url(): string;
-    /** `GET`, `POST` and so on. */
-    method(): string;
-    /** `document`, `fetch`, `xhr`, `image`, `script` and so on. */
-    resourceType(): string;
-    /** Whether it loads a frame's document. */
-    isNavigationRequest(): boolean;
-    /** Its headers in lower case, without cookies. */
-    headers(): Record<string, string>;
-    /** Its headers as they were sent, with cookies. */
-    allHeaders(): Promise<Record<string, string>>;
-    /** The same as a list. */
-    headersArray(): Promise<Header[]>;
-    /** One header, or null. */
-    headerValue(name: string): Promise<string | null>;
-    /** Its body as text, or null. */
-    postData(): string | null;
-    /** Its body, or null. */
-    postDataBuffer(): Buffer | null;
-    /** Its JSON or form body as an object, or null. */
-    postDataJSON(): unknown;
-    /** Waits for its response. Null if it fails. */
-    response(): Promise<Response | null>;
-    /** Its response if that has come, or null. */
-    existingResponse(): Response | null;
-    /** Why it failed, or null. */
-    failure(): { errorText: string } | null;
-    /** The frame that made it. */
-    frame(): Frame;
-    /** The request that was redirected to this one, or null. */
-    redirectedFrom(): Request | null;
-    /** The request that this one was redirected to, or null. */
-    redirectedTo(): Request | null;
-    /** Null: service workers are not followed. */
-    serviceWorker(): null;
-    /** `startTime` in milliseconds since 1970, and each phase in milliseconds after it, or -1. */
-    timing(): Record<string, number>;
-    /** Waits for it to finish, and gives its sizes in bytes. */
-    sizes(): Promise<Record<`${"request" | "response"}${"Body" | "Headers"}Size`, number>>;
-  }
-  /** An `alert`, `confirm`, `prompt` or `beforeunload` dialog. The page stands still until it is answered. */
-  interface Dialog {
-    /** Which of the four it is. */
-    type(): string;
-    /** Its text. */
-    message(): string;
-    /** What a prompt's field holds. */
-    defaultValue(): string;
-    /** The page that raised it. */
-    page(): Page;
-    /**
-     * Presses OK, with the text for a prompt.
-     * @example
-     * page.once("dialog", (dialog) => dialog.accept("Ada")); console.log(await page.evaluate(() => prompt("Name?")));
-     */
-    accept(promptText?: string): Promise<void>;
-    /** Presses Cancel. */
-    dismiss(): Promise<void>;
-  }
-  interface JournalOptions {
-    /** By default, all requests, and the messages and errors since the last navigation. */
-    filter?: "all" | "since-navigation";
-  }
-  /** A line of the page's console. It prints as in DevTools, with `%s` filled in and the values of objects. */
-  interface ConsoleMessage {
-    /** `log`, `error`, `warning` and the like. */
-    type(): string;
-    /** Its values as text. */
-    text(): string;
-    /** Handles to its values, while their document lasts. */
-    args(): (JSHandle | ElementHandle)[];
-    /** Where it was logged. Lines and columns count from 0. */
-    location(): { url: string; line: number; column: number; lineNumber: number; columnNumber: number };
-    /** Milliseconds since 1970. */
-    timestamp(): number;
-    /** The page that logged it. */
-    page(): Page;
-    /** The worker that logged it, if that still runs. */
-    worker(): Worker | null;
-    toString(): string;
-  }
   interface Size {
     width: number;
     height: number;
@@ -1589,10 +1372,7 @@ declare namespace Ego {
     intervals?: number[];
     message?: string;
   }
-  interface AssertOptions {
-    /** 5,000 by default. */
-    timeout?: number;
-  }
+  type ExpectOptions = AssertOptions & { message?: string; soft?: boolean };
   /** The options of the standard `fetch`, and a `timeout` in seconds, 20 by default. */
   type TextFetchOptions = RequestInit & { timeout?: number };
   interface Pack {
@@ -1612,74 +1392,82 @@ declare namespace Ego {
     knowledge: { siteId: string; fileName: string; content: string }[];
     tools: ({ siteId: string; toolName: string; toolType: ToolType } & Omit<PackTool, "path" | "callable">)[];
   }
-  /** What can look for elements: a page, a frame, a locator or a frame locator. */
-  interface LocatorSource {
+  /** Playwright's older ways to look inside a page, a frame or an element handle. */
+  interface SelectorQueries extends LocatorSource {
+    /** The first match inside it now, or null. */
+    $(selector: string, options?: SelectorOptions): Promise<ElementHandle | null>;
+    /** All matches inside it now. */
+    $$(selector: string): Promise<ElementHandle[]>;
     /**
-     * Finds by CSS (through open shadow roots), XPath, `text=…`, `role=…`, or a snapshot's ref as `@12`.
+     * Runs a function in the page on the first match inside it. It does not wait for one.
      * @example
-     * await page.locator("ul > li", { hasText: "Pears" }).click();
+     * console.log(await page.$eval("h1", (heading) => heading.textContent));
      */
-    locator(selector: string | number | Locator, options?: FilterOptions): Locator;
+    $eval<R, A>(selector: string, fn: PageFunction<[HTMLElement, A], R>, arg?: A): Promise<R>;
     /**
-     * Finds by ARIA role and accessible name, as a snapshot shows them.
+     * Runs a function in the page on all matches inside it.
      * @example
-     * await page.getByRole("button", { name: "Sign in" }).click();
+     * console.log(await page.$$eval("li", (items) => items.map((item) => item.textContent)));
      */
-    getByRole(role: string, options?: RoleOptions): Locator;
+    $$eval<R, A>(selector: string, fn: PageFunction<[HTMLElement[], A], R>, arg?: A): Promise<R>;
     /**
-     * Finds the control that a snapshot shows under a name, of any role or none, in any visible frame, and inside the modal if one is open. A whole name beats a part. `in` is text of its row, card or section.
+     * Waits for a match inside it to be in a state, `visible` by default. Gives null for `hidden` and `detached`.
      * @example
-     * await page.control("Remove", { in: "Pears" }).click();
+     * await page.waitForSelector("li");
      */
-    control(name: string | RegExp, options?: ControlOptions): Locator;
-    /**
-     * Sets each control, named as for `control`, by the verb that suits it, and then reads them all back. A value is text, a number, a day, a label, a boolean, an array of choices, a file's path or a `secret()`. One error lists every miss. It never submits. `timeout` is for each control.
-     * @example
-     * await page.fillForm({ Email: "ada@example.com", Country: "Norway", "Remember me": true });
-     */
-    fillForm(values: Record<string, FormValue>, options?: WaitOptions): Promise<void>;
-    /**
-     * Finds the smallest elements that have the text.
-     * @example
-     * await page.getByText("Pears").click();
-     */
-    getByText(text: string | RegExp, options?: TextOptions): Locator;
-    /**
-     * Finds a control by its label or `aria-label`, or else by its caption.
-     * @example
-     * await page.getByLabel("Email").fill("ada@example.com");
-     */
-    getByLabel(text: string | RegExp, options?: TextOptions): Locator;
-    /**
-     * Finds a field by its placeholder.
-     * @example
-     * await page.getByPlaceholder("Search").fill("pears");
-     */
-    getByPlaceholder(text: string | RegExp, options?: TextOptions): Locator;
-    /**
-     * Finds an image by its `alt` text.
-     * @example
-     * console.log(await page.getByAltText("Logo").isVisible());
-     */
-    getByAltText(text: string | RegExp, options?: TextOptions): Locator;
-    /**
-     * Finds by the `title` attribute.
-     * @example
-     * console.log(await page.getByTitle("Payment").count());
-     */
-    getByTitle(text: string | RegExp, options?: TextOptions): Locator;
-    /**
-     * Finds by the whole `data-testid` attribute.
-     * @example
-     * console.log(await page.getByTestId("total").textContent());
-     */
-    getByTestId(testId: string | RegExp): Locator;
-    /**
-     * Looks inside an iframe, of any site. Without a selector, a page or a frame looks in itself and in all its frames.
-     * @example
-     * await page.frameLocator("iframe").getByLabel("Card number").fill("4242");
-     */
-    frameLocator(selector?: string): FrameLocator;
+    waitForSelector(selector: string, options?: WaitForSelectorOptions): Promise<ElementHandle | null>;
+  }
+  interface SelectorActions {
+    /** `locator.click`, on the first match. */
+    click(selector: string, options?: ClickOptions & SelectorOptions): Promise<void>;
+    /** `locator.dblclick`, on the first match. */
+    dblclick(selector: string, options?: ClickOptions & SelectorOptions): Promise<void>;
+    /** `locator.hover`, on the first match. */
+    hover(selector: string, options?: HoverOptions & SelectorOptions): Promise<void>;
+    /** `locator.tap`, on the first match. */
+    tap(selector: string, options?: HoverOptions & SelectorOptions): Promise<void>;
+    /** `locator.fill`, on the first match. */
+    fill(selector: string, text: string | Secret, options?: ForceOptions & SelectorOptions): Promise<void>;
+    /** `locator.press`, on the first match. */
+    press(selector: string, key: string, options?: KeyOptions & SelectorOptions): Promise<void>;
+    /** `locator.type`, on the first match. */
+    type(selector: string, text: string | Secret, options?: KeyOptions & SelectorOptions): Promise<void>;
+    /** `locator.check`, on the first match. */
+    check(selector: string, options?: CheckOptions & SelectorOptions): Promise<void>;
+    /** `locator.uncheck`, on the first match. */
+    uncheck(selector: string, options?: CheckOptions & SelectorOptions): Promise<void>;
+    /** `locator.setChecked`, on the first match. */
+    setChecked(selector: string, checked: boolean, options?: CheckOptions & SelectorOptions): Promise<void>;
+    /** `locator.selectOption`, on the first match. */
+    selectOption(selector: string, values: Choices, options?: ForceOptions & SelectorOptions): Promise<string[]>;
+    /** `locator.setInputFiles`, on the first match. */
+    setInputFiles(selector: string, files: InputFiles, options?: SelectorOptions): Promise<void>;
+    /** `locator.focus`, on the first match. */
+    focus(selector: string, options?: SelectorOptions): Promise<void>;
+    /** `locator.dispatchEvent`, on the first match. */
+    dispatchEvent(selector: string, type: string, eventInit?: object, options?: SelectorOptions): Promise<void>;
+    /** `locator.textContent`, on the first match. */
+    textContent(selector: string, options?: SelectorOptions): Promise<string | null>;
+    /** `locator.innerText`, on the first match. */
+    innerText(selector: string, options?: SelectorOptions): Promise<string>;
+    /** `locator.innerHTML`, on the first match. */
+    innerHTML(selector: string, options?: SelectorOptions): Promise<string>;
+    /** `locator.inputValue`, on the first match. */
+    inputValue(selector: string, options?: SelectorOptions): Promise<string>;
+    /** `locator.getAttribute`, on the first match. */
+    getAttribute(selector: string, name: string, options?: SelectorOptions): Promise<string | null>;
+    /** `locator.isChecked`, on the first match. */
+    isChecked(selector: string, options?: SelectorOptions): Promise<boolean>;
+    /** `locator.isDisabled`, on the first match. */
+    isDisabled(selector: string, options?: SelectorOptions): Promise<boolean>;
+    /** `locator.isEditable`, on the first match. */
+    isEditable(selector: string, options?: SelectorOptions): Promise<boolean>;
+    /** `locator.isEnabled`, on the first match. */
+    isEnabled(selector: string, options?: SelectorOptions): Promise<boolean>;
+    /** `locator.isHidden`, on the first match. */
+    isHidden(selector: string, options?: SelectorOptions): Promise<boolean>;
+    /** `locator.isVisible`, on the first match. */
+    isVisible(selector: string, options?: SelectorOptions): Promise<boolean>;
   }
   /** The tools that a frame offers to agents through WebMCP. Their names, descriptions and results are the page's text. */
   interface WebMCP {
@@ -1699,53 +1487,24 @@ declare namespace Ego {
   /** A function to run in the page, or its source. It cannot see the script's variables. */
   type PageFunction<Args extends unknown[] = never[], R = unknown> = string | ((...args: Args) => R | Promise<R>);
   /** A value that stays in the page. It ends with its document, or with the script. */
-  interface JSHandle {
+  interface JSHandle extends HandleBase {
     /** Runs a function in the page, with the value and `arg`. */
     evaluate<R, A>(fn: PageFunction<[never, A], R>, arg?: A): Promise<R>;
     /** Like `evaluate`, but the result stays in the page. */
     evaluateHandle<A>(fn: PageFunction<[never, A]>, arg?: A): Promise<JSHandle | ElementHandle>;
-    /** A copy of the value. */
-    jsonValue(): Promise<unknown>;
-    /** A handle to one property. */
-    getProperty(name: string): Promise<JSHandle | ElementHandle>;
-    /** A handle to each of its own properties. */
-    getProperties(): Promise<Map<string, JSHandle | ElementHandle>>;
     /** Null, since it is no element. */
     asElement(): null;
-    /** Lets the page free the value. */
-    dispose(): Promise<void>;
-    toString(): string;
   }
   /** One very element. It has a locator's reads and actions, but is not found again after a redraw. */
-  interface ElementHandle extends ElementBase {
-    /** The first match inside it, or null. */
-    $(selector: string, options?: SelectorOptions): Promise<ElementHandle | null>;
-    /** All matches inside it. */
-    $$(selector: string): Promise<ElementHandle[]>;
-    /** Runs a function in the page on the first match inside it. */
-    $eval<R, A>(selector: string, fn: PageFunction<[HTMLElement, A], R>, arg?: A): Promise<R>;
-    /** Runs a function in the page on all matches inside it. */
-    $$eval<R, A>(selector: string, fn: PageFunction<[HTMLElement[], A], R>, arg?: A): Promise<R>;
-    /** Waits for a match inside it. */
-    waitForSelector(selector: string, options?: WaitForSelectorOptions): Promise<ElementHandle | null>;
+  interface ElementHandle extends ElementBase, SelectorQueries, HandleBase {
     /** Waits until it is in a state. */
     waitForElementState(state: "visible" | "hidden" | "stable" | "enabled" | "disabled" | "editable", options?: WaitOptions): Promise<true>;
     /** The frame that an iframe shows, or null. */
     contentFrame(): Promise<Frame | null>;
     /** The frame that it is in. */
     ownerFrame(): Promise<Frame>;
-    /** As for any handle. */
-    jsonValue(): Promise<unknown>;
-    /** A handle to one property. */
-    getProperty(name: string): Promise<JSHandle | ElementHandle>;
-    /** A handle to each of its own properties. */
-    getProperties(): Promise<Map<string, JSHandle | ElementHandle>>;
     /** Itself. */
     asElement(): ElementHandle;
-    /** Lets the page free the element. */
-    dispose(): Promise<void>;
-    /** Returns a string representation of an object. */
-    toString(): string;
   }
   interface TagOptions {
     content?: string;
@@ -1754,88 +1513,163 @@ declare namespace Ego {
   }
   /** `networkidle0` is an older name of `networkidle`. */
   type LoadState = "commit" | "domcontentloaded" | "load" | "networkidle" | "networkidle0";
-  interface SelectorOptions extends WaitOptions {
-    /** Refuses several matches instead of taking the first. */
-    strict?: boolean;
-  }
-  type WaitForSelectorOptions = SelectorOptions & { state?: ElementState };
   interface DragOptions extends Omit<PointerOptions, "position" | "modifiers"> {
     sourcePosition?: Point;
     targetPosition?: Point;
     steps?: number;
   }
-  type ClickOptions = HoverOptions & ClickStyle;
-  type HoverOptions = PointerOptions & WaitOptions;
-  type ForceOptions = WaitOptions & { force?: boolean; noWaitAfter?: boolean };
-  type KeyOptions = WaitOptions & { delay?: number; noWaitAfter?: boolean };
-  type CheckOptions = Omit<HoverOptions, "modifiers">;
-  type Choices = Choice | readonly Choice[] | null;
-  type InputFiles = string | FilePayload | readonly (string | FilePayload)[];
-  type InitScript<A> = string | ((arg: A) => unknown) | { content?: string; path?: string };
-  /** What Playwright gives for something that can be taken back. */
-  interface Undoable extends AsyncDisposable {
-    dispose(): Promise<void>;
+  interface SelectorOptions extends WaitOptions {
+    /** Refuses several matches instead of taking the first. */
+    strict?: boolean;
   }
-  type Binding = (source: { context: BrowserContext; page: Page; frame: Frame }, ...args: never[]) => unknown;
-  type RouteHandler = (route: Route, request: Request) => unknown;
-  /** The answer of a mock, as for `route.fulfill`. A `path` is read once, when the mock is made. */
-  interface MockOptions extends Fulfillment {
-    /** Fails the request instead: true, or an error code of `route.abort`. */
-    abort?: boolean | string;
-  }
-  interface RouteFromHarOptions {
-    /** Only requests that match are answered, or recorded. */
-    url?: string | RegExp;
-    /** A request that the file lacks is aborted, unless this is `fallback`. */
-    notFound?: "abort" | "fallback";
-    /** Records the file anew. It is written when the script ends, or the context closes. */
-    update?: boolean;
-    /** These two are taken and ignored. */
-    updateContent?: "embed" | "attach";
-    updateMode?: "full" | "minimal";
-  }
-  type WebSocketHandler = (route: WebSocketRoute) => unknown;
-  interface UnrouteOptions {
-    /** What becomes of handlers that are running: `wait` waits for them, and `ignoreErrors` lets them fail. */
-    behavior?: "wait" | "ignoreErrors" | "default";
-  }
-  interface SharedEvents {
-    console: ConsoleMessage;
-    dialog: Dialog;
-    dialogclosed: Dialog;
-    download: Download;
-    frameattached: Frame;
-    framedetached: Frame;
-    framenavigated: Frame;
-    request: Request;
-    requestfailed: Request;
-    requestfinished: Request;
-    response: Response;
-  }
-  /** The file picker that a click has opened. */
-  interface FileChooser {
+  /** What a page sets up for its tab, and a context for all of its tabs, popups included. */
+  interface TabControls<Events> extends Emitter<Events> {
+    /** The timeout of actions and waits, in milliseconds: 10,000 at first. 0 is none. */
+    setDefaultTimeout(timeout: number): void;
+    /** The timeout of navigations, in milliseconds: 30,000 at first. */
+    setDefaultNavigationTimeout(timeout: number): void;
     /**
-     * Picks files: paths, or `{ name, mimeType, buffer }`.
+     * Runs a script in each new document, before the page's own.
      * @example
-     * const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByLabel("CV").click()]);
-     * await chooser.setFiles({ name: "cv.txt", mimeType: "text/plain", buffer: Buffer.from("Ada") });
+     * await page.addInitScript((seed) => (Math.random = () => seed), 0.5);
      */
-    setFiles(files: InputFiles, options?: WaitOptions): Promise<void>;
-    /** Its file input. */
-    element(): ElementHandle;
-    /** Whether it takes several files. */
-    isMultiple(): boolean;
-    /** The page that opened it. */
-    page(): Page;
+    addInitScript<A>(script: InitScript<A>, arg?: A): Promise<Undoable>;
+    /**
+     * Adds headers to each request. It lasts between calls, and `{}` removes them.
+     * @example
+     * await page.setExtraHTTPHeaders({ "accept-language": "de" });
+     */
+    setExtraHTTPHeaders(headers: Record<string, string>): Promise<void>;
+    /**
+     * Gives the page a function that runs in the script.
+     * @example
+     * await page.exposeFunction("double", (n) => n * 2); console.log(await page.evaluate(() => double(21)));
+     */
+    exposeFunction(name: string, callback: (...args: never[]) => unknown): Promise<Undoable>;
+    /** Like `exposeFunction`, with `{ context, page, frame }` as the first argument. */
+    exposeBinding(name: string, callback: Binding): Promise<Undoable>;
+    /**
+     * Decides on each request whose URL matches, until the script ends. The handler calls one of `fulfill`, `abort`, `continue` and `fallback`. An object in its place is a mock, which lasts between calls until `unroute`.
+     * @example
+     * await page.route(/api/, (route) => route.fulfill({ json: [] }));
+     * @example
+     * await page.route(/api/, { status: 500, json: { error: "down" } });
+     */
+    route(url: UrlPattern, handler: RouteHandler | MockOptions, options?: { times?: number }): Promise<Undoable>;
+    /**
+     * Answers requests from a HAR file, until the script ends. With `update`, it records that file instead.
+     * @example
+     * await page.routeFromHAR("api.har", { url: /api/, update: true }); await page.getByText("Sign in").click();
+     */
+    routeFromHAR(har: string, options?: RouteFromHarOptions): Promise<void>;
+    /**
+     * Stands in for the server of each WebSocket that is opened from now on, until the script ends.
+     * @example
+     * await page.routeWebSocket(/chat/, (socket) => socket.onMessage((message) => socket.send(`echo ${message}`)));
+     */
+    routeWebSocket(url: UrlPattern, handler: WebSocketHandler): Promise<void>;
+    /** Removes the routes and the mock of a pattern, or one handler of it. */
+    unroute(url: UrlPattern, handler?: RouteHandler): Promise<void>;
+    /** Removes all of its routes and mocks. */
+    unrouteAll(options?: UnrouteOptions): Promise<void>;
   }
-  /** A WebSocket that the page has opened. */
-  interface WebSocket extends Emitter<WebSocketEvents> {
+  interface PageEvents extends SharedEvents {
+    close: Page;
+    crash: Page;
+    domcontentloaded: Page;
+    filechooser: FileChooser;
+    load: Page;
+    pageerror: Error;
+    popup: Page;
+    websocket: WebSocket;
+    worker: Worker;
+  }
+  type Listener<T = never> = (value: T) => unknown;
+  type EventWait<T = never> = Listener<T> | (WaitOptions & { predicate?: Listener<T> });
+  type TrafficMatch<T> = Exclude<UrlPattern, (url: URL) => boolean> | Listener<T>;
+  /** A request of the page. */
+  interface Request {
     /** Its address. */
     url(): string;
-    /** Whether it has closed. */
-    isClosed(): boolean;
-    /** Waits for `framereceived`, `framesent`, `socketerror` or `close`. */
-    waitForEvent<E extends keyof WebSocketEvents>(event: E, wait?: EventWait<WebSocketEvents[E]>): Promise<WebSocketEvents[E]>;
+    /** `GET`, `POST` and so on. */
+    method(): string;
+    /** `document`, `fetch`, `xhr`, `image`, `script` and so on. */
+    resourceType(): string;
+    /** Whether it loads a frame's document. */
+    isNavigationRequest(): boolean;
+    /** Its headers in lower case, without cookies. */
+    headers(): Record<string, string>;
+    /** Its headers as they were sent, with cookies. */
+    allHeaders(): Promise<Record<string, string>>;
+    /** The same as a list. */
+    headersArray(): Promise<Header[]>;
+    /** One header, or null. */
+    headerValue(name: string): Promise<string | null>;
+    /** Its body as text, or null. */
+    postData(): string | null;
+    /** Its body, or null. */
+    postDataBuffer(): Buffer | null;
+    /** Its JSON or form body as an object, or null. */
+    postDataJSON(): unknown;
+    /** Waits for its response. Null if it fails. */
+    response(): Promise<Response | null>;
+    /** Its response if that has come, or null. */
+    existingResponse(): Response | null;
+    /** Why it failed, or null. */
+    failure(): { errorText: string } | null;
+    /** The frame that made it. */
+    frame(): Frame;
+    /** The request that was redirected to this one, or null. */
+    redirectedFrom(): Request | null;
+    /** The request that this one was redirected to, or null. */
+    redirectedTo(): Request | null;
+    /** Null: service workers are not followed. */
+    serviceWorker(): null;
+    /** `startTime` in milliseconds since 1970, and each phase in milliseconds after it, or -1. */
+    timing(): Record<string, number>;
+    /** Waits for it to finish, and gives its sizes in bytes. */
+    sizes(): Promise<Record<`${"request" | "response"}${"Body" | "Headers"}Size`, number>>;
+  }
+  /** An `alert`, `confirm`, `prompt` or `beforeunload` dialog. The page stands still until it is answered. */
+  interface Dialog {
+    /** Which of the four it is. */
+    type(): string;
+    /** Its text. */
+    message(): string;
+    /** What a prompt's field holds. */
+    defaultValue(): string;
+    /** The page that raised it. */
+    page(): Page;
+    /**
+     * Presses OK, with the text for a prompt.
+     * @example
+     * page.once("dialog", (dialog) => dialog.accept("Ada")); console.log(await page.evaluate(() => prompt("Name?")));
+     */
+    accept(promptText?: string): Promise<void>;
+    /** Presses Cancel. */
+    dismiss(): Promise<void>;
+  }
+  interface JournalOptions {
+    /** By default, all requests, and the messages and errors since the last navigation. */
+    filter?: "all" | "since-navigation";
+  }
+  /** A line of the page's console. It prints as in DevTools, with `%s` filled in and the values of objects. */
+  interface ConsoleMessage {
+    /** `log`, `error`, `warning` and the like. */
+    type(): string;
+    /** Its values as text. */
+    text(): string;
+    /** Handles to its values, while their document lasts. */
+    args(): (JSHandle | ElementHandle)[];
+    /** Where it was logged. Lines and columns count from 0. */
+    location(): { url: string; line: number; column: number; lineNumber: number; columnNumber: number };
+    /** Milliseconds since 1970. */
+    timestamp(): number;
+    /** The page that logged it. */
+    page(): Page;
+    /** The worker that logged it, if that still runs. */
+    worker(): Worker | null;
+    toString(): string;
   }
   interface RawSnapshot {
     content: string;
@@ -1846,7 +1680,10 @@ declare namespace Ego {
     x: number;
     y: number;
   }
-  interface OriginalMouse {
+  /** An object that works on the tabs of one page or context. */
+  interface TabPart {
+  }
+  interface OriginalMouse extends TabPart {
     /**
      * Presses at the first point, moves through the others, and releases at the last.
      * @example
@@ -1938,6 +1775,10 @@ declare namespace Ego {
     quality?: number;
     /** 25 by default. */
     fps?: number;
+  }
+  /** What Playwright gives for something that can be taken back. */
+  interface Undoable extends AsyncDisposable {
+    dispose(): Promise<void>;
   }
   /** Milliseconds since 1970, or what `new Date` takes. */
   type ClockTime = number | string | Date;
@@ -2140,6 +1981,7 @@ declare namespace Ego {
     collapsed?: true;
   }
   type ElementState = "attached" | "detached" | "visible" | "hidden";
+  type InputFiles = string | FilePayload | readonly (string | FilePayload)[];
   interface CaptureOptions {
     animations?: "disabled" | "allow";
     caret?: "hide" | "initial";
@@ -2170,7 +2012,7 @@ declare namespace Ego {
     weberror: { page(): Page; error(): Error };
   }
   /** Records the steps of a space's scripts, across calls, for Playwright's trace viewer. */
-  interface Tracing {
+  interface Tracing extends TabPart {
     /**
      * Starts a trace. It goes on in later calls, until `stop`.
      * @example
@@ -2209,6 +2051,10 @@ declare namespace Ego {
     urlFilter?: string | RegExp;
   }
   type Ownership = "agent" | "agentDelegatedToUser" | "user";
+  interface AssertOptions {
+    /** 5,000 by default. */
+    timeout?: number;
+  }
   type ExpectedText = string | RegExp;
   interface TextAssertOptions extends AssertOptions {
     ignoreCase?: boolean;
@@ -2228,6 +2074,198 @@ declare namespace Ego {
     returns?: object;
   }
   type ToolType = "node" | "browser";
+  /** What can look for elements: a page, a frame, a locator or a frame locator. */
+  interface LocatorSource {
+    /**
+     * Finds by CSS (through open shadow roots), XPath, `text=…`, `role=…`, or a snapshot's ref as `@12`.
+     * @example
+     * await page.locator("ul > li", { hasText: "Pears" }).click();
+     */
+    locator(selector: string | number | Locator, options?: FilterOptions): Locator;
+    /**
+     * Finds by ARIA role and accessible name, as a snapshot shows them.
+     * @example
+     * await page.getByRole("button", { name: "Sign in" }).click();
+     */
+    getByRole(role: string, options?: RoleOptions): Locator;
+    /**
+     * Finds the control that a snapshot shows under a name, of any role or none, in any visible frame, and inside the modal if one is open. A whole name beats a part. `in` is text of its row, card or section.
+     * @example
+     * await page.control("Remove", { in: "Pears" }).click();
+     */
+    control(name: string | RegExp, options?: ControlOptions): Locator;
+    /**
+     * Sets each control, named as for `control`, by the verb that suits it, and then reads them all back. A value is text, a number, a day, a label, a boolean, an array of choices, a file's path or a `secret()`. One error lists every miss. It never submits. `timeout` is for each control.
+     * @example
+     * await page.fillForm({ Email: "ada@example.com", Country: "Norway", "Remember me": true });
+     */
+    fillForm(values: Record<string, FormValue>, options?: WaitOptions): Promise<void>;
+    /**
+     * Finds the smallest elements that have the text.
+     * @example
+     * await page.getByText("Pears").click();
+     */
+    getByText(text: string | RegExp, options?: TextOptions): Locator;
+    /**
+     * Finds a control by its label or `aria-label`, or else by its caption.
+     * @example
+     * await page.getByLabel("Email").fill("ada@example.com");
+     */
+    getByLabel(text: string | RegExp, options?: TextOptions): Locator;
+    /**
+     * Finds a field by its placeholder.
+     * @example
+     * await page.getByPlaceholder("Search").fill("pears");
+     */
+    getByPlaceholder(text: string | RegExp, options?: TextOptions): Locator;
+    /**
+     * Finds an image by its `alt` text.
+     * @example
+     * console.log(await page.getByAltText("Logo").isVisible());
+     */
+    getByAltText(text: string | RegExp, options?: TextOptions): Locator;
+    /**
+     * Finds by the `title` attribute.
+     * @example
+     * console.log(await page.getByTitle("Payment").count());
+     */
+    getByTitle(text: string | RegExp, options?: TextOptions): Locator;
+    /**
+     * Finds by the whole `data-testid` attribute.
+     * @example
+     * console.log(await page.getByTestId("total").textContent());
+     */
+    getByTestId(testId: string | RegExp): Locator;
+    /**
+     * Looks inside an iframe, of any site. Without a selector, a page or a frame looks in itself and in all its frames.
+     * @example
+     * await page.frameLocator("iframe").getByLabel("Card number").fill("4242");
+     */
+    frameLocator(selector?: string): FrameLocator;
+  }
+  type WaitForSelectorOptions = SelectorOptions & { state?: ElementState };
+  type ClickOptions = HoverOptions & ClickStyle;
+  type HoverOptions = PointerOptions & WaitOptions;
+  type ForceOptions = WaitOptions & { force?: boolean; noWaitAfter?: boolean };
+  type KeyOptions = WaitOptions & { delay?: number; noWaitAfter?: boolean };
+  type CheckOptions = Omit<HoverOptions, "modifiers">;
+  type Choices = Choice | readonly Choice[] | null;
+  interface WebMCPTool {
+    name: string;
+    description: string;
+    /** JSON Schema. */
+    inputSchema?: unknown;
+    annotations?: { readOnly?: boolean; untrustedContent?: boolean; consequential?: boolean };
+  }
+  /** What every handle has. */
+  interface HandleBase {
+    /** A copy of the value. */
+    jsonValue(): Promise<unknown>;
+    /** A handle to one property. */
+    getProperty(name: string): Promise<JSHandle | ElementHandle>;
+    /** A handle to each of its own properties. */
+    getProperties(): Promise<Map<string, JSHandle | ElementHandle>>;
+    /** Lets the page free the value. */
+    dispose(): Promise<void>;
+    toString(): string;
+  }
+  interface PointerOptions {
+    /** Skips the checks, except that the element is visible. */
+    force?: boolean;
+    modifiers?: ("Alt" | "Control" | "ControlOrMeta" | "Meta" | "Shift")[];
+    noWaitAfter?: boolean;
+    /** From the top left of the element's padding box. */
+    position?: Point;
+    scroll?: "auto" | "none";
+    /** Only makes the checks. */
+    trial?: boolean;
+  }
+  type InitScript<A> = string | ((arg: A) => unknown) | { content?: string; path?: string };
+  type Binding = (source: { context: BrowserContext; page: Page; frame: Frame }, ...args: never[]) => unknown;
+  type RouteHandler = (route: Route, request: Request) => unknown;
+  /** The answer of a mock, as for `route.fulfill`. A `path` is read once, when the mock is made. */
+  interface MockOptions extends Fulfillment {
+    /** Fails the request instead: true, or an error code of `route.abort`. */
+    abort?: boolean | string;
+  }
+  interface RouteFromHarOptions {
+    /** Only requests that match are answered, or recorded. */
+    url?: string | RegExp;
+    /** A request that the file lacks is aborted, unless this is `fallback`. */
+    notFound?: "abort" | "fallback";
+    /** Records the file anew. It is written when the script ends, or the context closes. */
+    update?: boolean;
+    /** These two are taken and ignored. */
+    updateContent?: "embed" | "attach";
+    updateMode?: "full" | "minimal";
+  }
+  type WebSocketHandler = (route: WebSocketRoute) => unknown;
+  interface UnrouteOptions {
+    /** What becomes of handlers that are running: `wait` waits for them, and `ignoreErrors` lets them fail. */
+    behavior?: "wait" | "ignoreErrors" | "default";
+  }
+  interface SharedEvents {
+    console: ConsoleMessage;
+    dialog: Dialog;
+    dialogclosed: Dialog;
+    download: Download;
+    frameattached: Frame;
+    framedetached: Frame;
+    framenavigated: Frame;
+    request: Request;
+    requestfailed: Request;
+    requestfinished: Request;
+    response: Response;
+  }
+  /** The file picker that a click has opened. */
+  interface FileChooser {
+    /**
+     * Picks files: paths, or `{ name, mimeType, buffer }`.
+     * @example
+     * const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByLabel("CV").click()]);
+     * await chooser.setFiles({ name: "cv.txt", mimeType: "text/plain", buffer: Buffer.from("Ada") });
+     */
+    setFiles(files: InputFiles, options?: WaitOptions): Promise<void>;
+    /** Its file input. */
+    element(): ElementHandle;
+    /** Whether it takes several files. */
+    isMultiple(): boolean;
+    /** The page that opened it. */
+    page(): Page;
+  }
+  /** A WebSocket that the page has opened. */
+  interface WebSocket extends Emitter<WebSocketEvents> {
+    /** Its address. */
+    url(): string;
+    /** Whether it has closed. */
+    isClosed(): boolean;
+    /** Waits for `framereceived`, `framesent`, `socketerror` or `close`. */
+    waitForEvent<E extends keyof WebSocketEvents>(event: E, wait?: EventWait<WebSocketEvents[E]>): Promise<WebSocketEvents[E]>;
+  }
+  /** A point in the viewport, an element's middle, or a point counted from an element's top left. */
+  type MouseTarget = [x: number, y: number] | Point | string | { selector: string; x?: number; y?: number };
+  type MouseButton = "left" | "right" | "middle";
+  type Fields = Record<string, string | number | boolean>;
+  interface OriginStorage {
+    origin: string;
+    localStorage: StorageItem[];
+    indexedDB?: Database[];
+  }
+  interface FilePayload {
+    name: string;
+    mimeType: string;
+    buffer: Uint8Array;
+  }
+  interface TracingOptions {
+    /** A picture after each step that may change the page. True by default. */
+    screenshots?: boolean;
+    /** What the viewer calls the trace. */
+    title?: string;
+    /** Taken and ignored: a trace has no copies of the DOM, and no sources. */
+    snapshots?: boolean;
+    sources?: boolean;
+    name?: string;
+  }
   interface RoleOptions extends RoleStates, TextOptions {
     name?: string | RegExp;
     description?: string | RegExp;
@@ -2242,30 +2280,7 @@ declare namespace Ego {
     /** Matches the whole text, in case. Otherwise any part matches, in any case. */
     exact?: boolean;
   }
-  interface WebMCPTool {
-    name: string;
-    description: string;
-    /** JSON Schema. */
-    inputSchema?: unknown;
-    annotations?: { readOnly?: boolean; untrustedContent?: boolean; consequential?: boolean };
-  }
-  interface PointerOptions {
-    /** Skips the checks, except that the element is visible. */
-    force?: boolean;
-    modifiers?: ("Alt" | "Control" | "ControlOrMeta" | "Meta" | "Shift")[];
-    noWaitAfter?: boolean;
-    /** From the top left of the element's padding box. */
-    position?: Point;
-    scroll?: "auto" | "none";
-    /** Only makes the checks. */
-    trial?: boolean;
-  }
   type Choice = string | RegExp | ElementHandle | { value?: string; label?: string | RegExp; index?: number };
-  interface FilePayload {
-    name: string;
-    mimeType: string;
-    buffer: Uint8Array;
-  }
   /** A request that a handler of `page.route` decides on. */
   interface Route {
     /** The request. */
@@ -2324,24 +2339,14 @@ declare namespace Ego {
     framesent: { payload: string | Buffer };
     socketerror: string;
   }
-  /** A point in the viewport, an element's middle, or a point counted from an element's top left. */
-  type MouseTarget = [x: number, y: number] | Point | string | { selector: string; x?: number; y?: number };
-  type MouseButton = "left" | "right" | "middle";
-  type Fields = Record<string, string | number | boolean>;
-  interface OriginStorage {
-    origin: string;
-    localStorage: StorageItem[];
-    indexedDB?: Database[];
+  interface StorageItem {
+    name: string;
+    value: string;
   }
-  interface TracingOptions {
-    /** A picture after each step that may change the page. True by default. */
-    screenshots?: boolean;
-    /** What the viewer calls the trace. */
-    title?: string;
-    /** Taken and ignored: a trace has no copies of the DOM, and no sources. */
-    snapshots?: boolean;
-    sources?: boolean;
-    name?: string;
+  interface Database {
+    name: string;
+    version: number;
+    stores: ObjectStore[];
   }
   interface RoleStates {
     checked?: boolean | "mixed";
@@ -2361,15 +2366,6 @@ declare namespace Ego {
     /** Text, bytes, or a value to send as JSON. */
     postData?: unknown;
     url?: string;
-  }
-  interface StorageItem {
-    name: string;
-    value: string;
-  }
-  interface Database {
-    name: string;
-    version: number;
-    stores: ObjectStore[];
   }
   interface ObjectStore extends KeyPath {
     name: string;

@@ -11,8 +11,9 @@ import { BrowserContext } from "./context.ts";
 import { Emitter } from "./emitter.ts";
 import { create } from "./factory.ts";
 import { FrameLocator } from "./locator/frame-locator.ts";
-import { ElementHandle, JSHandle } from "./locator/handles.ts";
+import { ElementHandle, HandleBase, JSHandle } from "./locator/handles.ts";
 import { Locator } from "./locator/locator.ts";
+import { SelectorQueries } from "./locator/selector-queries.ts";
 import { APIRequestContext, APIResponse } from "./network/api-request.ts";
 import { Request } from "./network/request.ts";
 import { Response } from "./network/response.ts";
@@ -22,10 +23,13 @@ import { ConsoleMessage } from "./page/console-message.ts";
 import { Dialog } from "./page/dialog.ts";
 import { Download } from "./page/download.ts";
 import { FileChooser } from "./page/file-chooser.ts";
+import { FrameBase } from "./page/frame-base.ts";
 import { Frame } from "./page/frame.ts";
 import { Keyboard, Mouse, Touchscreen } from "./page/input.ts";
+import { PageActivity } from "./page/page-activity.ts";
 import { Page } from "./page/page.ts";
 import { Screencast } from "./page/screencast.ts";
+import { selectorActions } from "./page/selector-actions.ts";
 import { WebStorage } from "./page/web-storage.ts";
 import { WebMCP } from "./page/webmcp.ts";
 import { Worker } from "./page/worker.ts";
@@ -79,7 +83,6 @@ const NAMED = { Page, Locator, Browser, TaskSpaces, Frame, FrameLocator, Element
 const PRINTED_AS_JSON = [
   Locator,
   Frame,
-  ElementHandle,
   Request,
   Response,
   APIResponse,
@@ -99,6 +102,13 @@ const contexts = new WeakMap<TabSet, BrowserContext>();
 const browsers = new WeakMap<Session, Browser>();
 const frames = new WeakMap<TabSet, Map<TabFrame | undefined, Frame>>();
 
+/** Copies the members that a prototype does not have yet. */
+export function addMembers(target: object, ...sources: object[]): void {
+  for (const source of sources)
+    for (const key of Reflect.ownKeys(source).filter((each) => !Object.hasOwn(target, each)))
+      Object.defineProperty(target, key, Object.getOwnPropertyDescriptor(source, key)!);
+}
+
 export function defineApi(): void {
   Object.assign(create, {
     page: (tabs) => pages.getOrInsertComputed(tabs, () => new Page(tabs)),
@@ -115,9 +125,9 @@ export function defineApi(): void {
     worker: (tabs, tab, state) => Worker.of(tabs, tab, state),
     element: (tabs, root) => new ElementHandle({ tabs, frame: root.frame, root, steps: [], label: "elementHandle" }),
   } satisfies typeof create);
-  for (const { prototype } of [Emitter, TabControls])
-    for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(prototype)))
-      if (!Object.hasOwn(Page.prototype, name)) Object.defineProperty(Page.prototype, name, member);
+  addMembers(FrameBase.prototype, selectorActions);
+  addMembers(Page.prototype, PageActivity.prototype, TabControls.prototype, Emitter.prototype);
+  addMembers(ElementHandle.prototype, SelectorQueries.prototype, HandleBase.prototype);
   for (const [type, { prototype }] of Object.entries(CLASSES)) {
     instrument(VARIABLES[type] ?? type[0]!.toLowerCase() + type.slice(1), prototype);
     withUnsupported(type, prototype);

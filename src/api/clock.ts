@@ -5,9 +5,9 @@ import { checkOptions } from "../core/options.ts";
 import type { Progress } from "../core/progress.ts";
 import { CLOCK_KEY, type ClockState, type ClockStep, type PageClock, timeOf } from "../core/shared/clock.ts";
 import { asCode } from "../session/locator-spec.ts";
-import type { TabSet } from "../session/tab-set.ts";
 import { evaluate, EvaluationInterruptedError } from "../tab/evaluate.ts";
 import type { Tab } from "../tab/tab.ts";
+import { TabPart, TABS } from "./tab-part.ts";
 
 /** Milliseconds since 1970, or what `new Date` takes. */
 export type ClockTime = number | string | Date;
@@ -47,13 +47,7 @@ async function changeInTab(progress: Progress, tab: Tab, state?: ClockState, ste
  * Fakes `Date`, timers and `performance.now()` in all pages of a task space, between calls too, until `uninstall`.
  * It has only the timers that a page sets afterwards, so start it before `goto`.
  */
-export class Clock {
-  readonly #tabs: TabSet;
-
-  constructor(tabs: TabSet) {
-    this.#tabs = tabs;
-  }
-
+export class Clock extends TabPart {
   /**
    * Starts the clock at a time, by default the real one. It then runs.
    * @example await page.clock.install({ time: "2030-01-01T08:00" }); await page.reload(); await page.clock.fastForward("30:00");
@@ -115,7 +109,7 @@ export class Clock {
     method: string,
     change: (now: ClockState) => (Partial<ClockState> & { step?: ClockStep }) | undefined,
   ): Promise<void> {
-    const tabs = this.#tabs;
+    const tabs = this[TABS];
     // Hours of animation frames take a page longer than an action may.
     const timeout = method === "runFor" ? LIMITS.untimedCallMs : undefined;
     return tabs.inSpace(`clock.${method}`, { timeout }, async (progress, { id: spaceId, settings }) => {

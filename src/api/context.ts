@@ -22,6 +22,7 @@ import { CONTEXT_EVENTS, type ContextEvents, eventSource } from "./page/events.t
 import type { Frame } from "./page/frame.ts";
 import type { Page } from "./page/page.ts";
 import { TabControls } from "./tab-controls.ts";
+import { TABS } from "./tab-part.ts";
 import { Tracing } from "./tracing.ts";
 
 /** A task space as Playwright's `BrowserContext`. Its routes, headers and offline mode reach no other space. */
@@ -32,11 +33,9 @@ export class BrowserContext extends TabControls<ContextEvents> {
   readonly tracing: Tracing;
   /** Fakes the time in all its pages. */
   readonly clock: Clock;
-  readonly #tabs: TabSet;
 
   constructor(tabs: TabSet) {
     super(tabs, new Listeners(tabs.session, CONTEXT_EVENTS, eventSource(tabs)));
-    this.#tabs = tabs;
     this.clock = new Clock(tabs);
     this.request = new APIRequestContext(tabs);
     this.tracing = new Tracing(tabs);
@@ -44,30 +43,30 @@ export class BrowserContext extends TabControls<ContextEvents> {
 
   /** Its tabs. The current one is the global `page`. */
   pages(): Page[] {
-    return this.#tabs.all.map((tab) => create.page(this.#tabs.pageOf(tab)));
+    return this[TABS].all.map((tab) => create.page(this[TABS].pageOf(tab)));
   }
 
   /** Opens a blank tab. The global `page` stays where it is. */
   async newPage(): Promise<Page> {
-    const tabs = this.#tabs;
-    return await this.#tabs.inSpace("context.newPage", {}, async (_, { id }) =>
+    const tabs = this[TABS];
+    return await tabs.inSpace("context.newPage", {}, async (_, { id }) =>
       create.page(tabs.fixedTo(await tabs.session.openTab(id))),
     );
   }
 
   /** The global `browser`. */
   browser(): Browser {
-    return create.browser(this.#tabs.session);
+    return create.browser(this[TABS].session);
   }
 
   /** Saves its HARs and closes its tabs. The space and its `state` stay, unless `browser.newContext` made it. */
   async close(options?: { reason?: string }): Promise<void> {
     checkOptions("context.close", options, { reason: "string" });
-    const { session } = this.#tabs;
-    const ownSpaceId = await this.#tabs.inSpace("context.close", {}, async (_, { id, name }) => {
+    const { session } = this[TABS];
+    const ownSpaceId = await this[TABS].inSpace("context.close", {}, async (_, { id, name }) => {
       if (name.startsWith(CONTEXT_SPACE)) return id;
       await session.saveHars(await session.connection.send("Ego.stopHar", { spaceId: id }));
-      for (const tab of this.#tabs.all) await session.closeTab(tab);
+      for (const tab of this[TABS].all) await session.closeTab(tab);
       return undefined;
     });
     // A call within a space fails when that closes.
@@ -76,7 +75,7 @@ export class BrowserContext extends TabControls<ContextEvents> {
 
   /** Whether its space has been closed. */
   isClosed(): boolean {
-    const { session, spaceId } = this.#tabs;
+    const { session, spaceId } = this[TABS];
     return spaceId !== undefined && !session.spaces.has(spaceId);
   }
 
@@ -94,7 +93,7 @@ export class BrowserContext extends TabControls<ContextEvents> {
     wait?: EventWait<ContextEvents[E]>,
   ): Promise<ContextEvents[E]> {
     return await this[LISTENERS].waitFor(event, wait, (options, work) =>
-      this.#tabs.inSpace("context.waitForEvent", options, work),
+      this[TABS].inSpace("context.waitForEvent", options, work),
     );
   }
 
@@ -135,8 +134,8 @@ export class BrowserContext extends TabControls<ContextEvents> {
    */
   async storageState(options?: ExportOptions): Promise<StorageState> {
     checkOptions("context.storageState", options, { path: "string", all: "boolean", indexedDB: "boolean" });
-    return await this.#tabs.inSpace("context.storageState", { timeout: 60_000 }, async (_, space) =>
-      (await import("../network/storage-state.ts")).exportState(this.#tabs.session, space, options),
+    return await this[TABS].inSpace("context.storageState", { timeout: 60_000 }, async (_, space) =>
+      (await import("../network/storage-state.ts")).exportState(this[TABS].session, space, options),
     );
   }
 
@@ -145,8 +144,8 @@ export class BrowserContext extends TabControls<ContextEvents> {
    * @example await page.context().setStorageState(await page.context().storageState());
    */
   async setStorageState(state: string | StorageState): Promise<void> {
-    await this.#tabs.inSpace("context.setStorageState", { timeout: 60_000 }, async (progress, space) =>
-      (await import("../network/storage-state.ts")).importState(progress, this.#tabs.session, space, state),
+    await this[TABS].inSpace("context.setStorageState", { timeout: 60_000 }, async (progress, space) =>
+      (await import("../network/storage-state.ts")).importState(progress, this[TABS].session, space, state),
     );
   }
 
@@ -160,15 +159,15 @@ export class BrowserContext extends TabControls<ContextEvents> {
     for (const name of permissions) checkValue(`${title}: each permission`, name, Object.keys(CHROME_PERMISSIONS));
     const origin = options?.origin && new URL(options.origin).origin;
     const grant = { origin, permissions: permissions.map((name) => CHROME_PERMISSIONS[name]!) };
-    await this.#tabs.inSpace(title, {}, (_, { id }) =>
-      this.#tabs.session.connection.send("Ego.grantPermissions", { spaceId: id, ...grant }),
+    await this[TABS].inSpace(title, {}, (_, { id }) =>
+      this[TABS].session.connection.send("Ego.grantPermissions", { spaceId: id, ...grant }),
     );
   }
 
   /** Takes all permissions back. */
   async clearPermissions(): Promise<void> {
-    await this.#tabs.inSpace("context.clearPermissions", {}, (_, { id }) =>
-      this.#tabs.session.connection.send("Ego.clearPermissions", { spaceId: id }),
+    await this[TABS].inSpace("context.clearPermissions", {}, (_, { id }) =>
+      this[TABS].session.connection.send("Ego.clearPermissions", { spaceId: id }),
     );
   }
 
@@ -177,13 +176,13 @@ export class BrowserContext extends TabControls<ContextEvents> {
    * @example await page.context().setGeolocation({ latitude: 59.91, longitude: 10.75 });
    */
   async setGeolocation(position: { latitude: number; longitude: number; accuracy?: number } | null): Promise<void> {
-    await setLasting(this.#tabs, "setGeolocation", geolocationSetup("context.setGeolocation", position));
+    await setLasting(this[TABS], "setGeolocation", geolocationSetup("context.setGeolocation", position));
   }
 
   /** Takes its tabs off the network, or back on. It lasts between calls. */
   async setOffline(offline: boolean): Promise<void> {
     checkValue("context.setOffline: its argument", offline, "boolean");
-    await setLasting(this.#tabs, "setOffline", offlineSetup(offline));
+    await setLasting(this[TABS], "setOffline", offlineSetup(offline));
   }
 
   /** Answers HTTP authentication, until the script ends. */
@@ -193,7 +192,7 @@ export class BrowserContext extends TabControls<ContextEvents> {
       password: "string",
       origin: "string",
     });
-    await setCredentials(this.#tabs, credentials);
+    await setCredentials(this[TABS], credentials);
   }
 
   /** The raw protocol of a page, with its events. */
@@ -211,8 +210,8 @@ export class BrowserContext extends TabControls<ContextEvents> {
   }
 
   #withJar<T>(method: string, use: (jar: CookieJar, space: SpaceView) => Promise<T>): Promise<T> {
-    return this.#tabs.inSpace(`context.${method}`, {}, (_, space) =>
-      use(new CookieJar(this.#tabs.session.connection, space), space),
+    return this[TABS].inSpace(`context.${method}`, {}, (_, space) =>
+      use(new CookieJar(this[TABS].session.connection, space), space),
     );
   }
 }

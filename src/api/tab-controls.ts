@@ -20,9 +20,8 @@ import { Route, type RouteHandler } from "./network/route.ts";
 import type { WebSocketHandler } from "./network/web-socket-route.ts";
 import type { Frame } from "./page/frame.ts";
 import type { Page } from "./page/page.ts";
+import { TABS } from "./tab-part.ts";
 import { type Undoable, undoable } from "./undoable.ts";
-
-export const TABS: unique symbol = Symbol("tabs");
 
 export type Binding = (source: { context: BrowserContext; page: Page; frame: Frame }, ...args: never[]) => unknown;
 

@@ -1,7 +1,7 @@
 import { megabytes, LIMITS } from "../core/limits.ts";
 import { checkOptions } from "../core/options.ts";
 import type { HarOptions } from "../session/recording/har.ts";
-import type { TabSet } from "../session/tab-set.ts";
+import { TabPart, TABS } from "./tab-part.ts";
 import { type Undoable, undoable } from "./undoable.ts";
 
 export interface TracingOptions {
@@ -16,13 +16,7 @@ export interface TracingOptions {
 }
 
 /** Records the steps of a space's scripts, across calls, for Playwright's trace viewer. */
-export class Tracing {
-  readonly #tabs: TabSet;
-
-  constructor(tabs: TabSet) {
-    this.#tabs = tabs;
-  }
-
+export class Tracing extends TabPart {
   /**
    * Starts a trace. It goes on in later calls, until `stop`.
    * @example await page.context().tracing.start(); await page.reload(); await page.context().tracing.stop({ path: "trace.zip" });
@@ -35,9 +29,9 @@ export class Tracing {
       title: "string",
       name: "string",
     });
-    const { session } = this.#tabs;
+    const { session } = this[TABS];
     const value = { screenshots: options?.screenshots ?? true, title: options?.title ?? options?.name };
-    await this.#tabs.inSpace("tracing.start", {}, async ({ title }, { id: spaceId, settings }) => {
+    await this[TABS].inSpace("tracing.start", {}, async ({ title }, { id: spaceId, settings }) => {
       if (settings.tracing) throw new Error(`${title}: Tracing has been already started`);
       const { headerLine } = await import("../session/recording/tracer.ts");
       await session.connection.send("Ego.trace", { spaceId, action: "start", lines: [headerLine(value)] });
@@ -48,8 +42,8 @@ export class Tracing {
   /** Ends the trace, and saves it as a zip. Without a path, it is dropped. */
   async stop(options?: { path?: string }): Promise<void> {
     checkOptions("tracing.stop", options, { path: "string" });
-    const { session } = this.#tabs;
-    await this.#tabs.inSpace("tracing.stop", { timeout: 60_000 }, async ({ title }, { id: spaceId, settings }) => {
+    const { session } = this[TABS];
+    await this[TABS].inSpace("tracing.stop", { timeout: 60_000 }, async ({ title }, { id: spaceId, settings }) => {
       if (!settings.tracing) throw new Error(`${title}: Must start tracing before stopping`);
       const { data = "", isCut } = await session.connection.send("Ego.trace", { spaceId, action: "read" });
       // It is kept until it is saved, so that a bad path loses nothing.
@@ -73,9 +67,9 @@ export class Tracing {
    * @example await page.context().tracing.startHar("run.har"); await page.reload(); await page.context().tracing.stopHar();
    */
   async startHar(path: string, options?: HarOptions): Promise<Undoable> {
-    await this.#tabs.inSpace("tracing.startHar", {}, async ({ title }, { id: spaceId }) => {
+    await this[TABS].inSpace("tracing.startHar", {}, async ({ title }, { id: spaceId }) => {
       const { startHar } = await import("../session/recording/har.ts");
-      if (!(await startHar(title, this.#tabs, { scope: { spaceId }, name: "tracing", path }, options)))
+      if (!(await startHar(title, this[TABS], { scope: { spaceId }, name: "tracing", path }, options)))
         throw new Error(`${title}: HAR recording has already been started. stopHar() ends it.`);
     });
     return undoable(() => this.stopHar());
@@ -83,8 +77,8 @@ export class Tracing {
 
   /** Saves the HAR at the path that `startHar` was given. */
   async stopHar(): Promise<void> {
-    const { session } = this.#tabs;
-    await this.#tabs.inSpace("tracing.stopHar", { timeout: 60_000 }, async ({ title }, { id: spaceId }) => {
+    const { session } = this[TABS];
+    await this[TABS].inSpace("tracing.stopHar", { timeout: 60_000 }, async ({ title }, { id: spaceId }) => {
       const hars = await session.connection.send("Ego.stopHar", { spaceId, name: "tracing" });
       if (hars.length === 0)
         throw new Error(

@@ -1,5 +1,6 @@
 // Gives the API's classes the original's members, arguments, options and selectors.
 import { Browser } from "../api/browser.ts";
+import { addMembers } from "../api/classes.ts";
 import { create } from "../api/factory.ts";
 import { ElementBase } from "../api/locator/element-base.ts";
 import { FORCE } from "../api/option-schemas.ts";
@@ -19,11 +20,6 @@ import { OriginalBrowser, OriginalPage } from "./members.ts";
 import { acceptMouseTargets, OriginalMouse } from "./mouse.ts";
 
 const IGNORED_OPTIONS = ["label", "includeActionMarks", "includeStableLocator", "raw", "idleMs"];
-
-function addMembers(target: object, source: object): void {
-  const members = Object.entries(Object.getOwnPropertyDescriptors(source)).filter(([name]) => name !== "constructor");
-  Object.defineProperties(target, Object.fromEntries(members));
-}
 
 function parseLoc(body: string): Step {
   const [, form, rest = ""] = /^(css|role|href):(.+)$/s.exec(body) ?? [];

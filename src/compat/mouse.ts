@@ -3,7 +3,8 @@ import type { ClickStyle } from "../actions/devices.ts";
 import { sendInput } from "../actions/input.ts";
 import { HOVER, pointAt } from "../actions/pointer.ts";
 import { BUTTON } from "../api/option-schemas.ts";
-import { type AimedMethod, aimMouse, Mouse, type Send, tabsOfMouse } from "../api/page/input.ts";
+import { type AimedMethod, aimMouse, Mouse, type Send } from "../api/page/input.ts";
+import { TabPart, TABS } from "../api/tab-part.ts";
 import { checkOptions, checkValue } from "../core/options.ts";
 import type { Progress } from "../core/progress.ts";
 import { parseSelector } from "../core/selectors/selector-parser.ts";
@@ -39,7 +40,7 @@ export async function pointOf(progress: Progress, tab: Tab, target: unknown, for
   );
 }
 
-export class OriginalMouse {
+export class OriginalMouse extends TabPart {
   /**
    * Presses at the first point, moves through the others, and releases at the last.
    * @example await page.mouse.drag([[100, 100], [200, 150], { x: 300, y: 100 }]);
@@ -49,7 +50,7 @@ export class OriginalMouse {
       throw new TypeError("mouse.drag takes an array of at least two points");
     checkOptions("mouse.drag", options, { button: BUTTON.button, delay: "number", steps: "count", label: "any" });
     const { button, delay, steps = DRAG_STEPS } = options ?? {};
-    await tabsOfMouse.get(this)!.onTab("mouse.drag", "input", {}, (progress, tab) =>
+    await this[TABS].onTab("mouse.drag", "input", {}, (progress, tab) =>
       tab.withInput(progress, async () => {
         const send = (events: Send): Promise<unknown> => sendInput(progress, tab.mainFrame, events);
         // Every point is checked before the button goes down; the first comes last, so that it is in view.
@@ -79,7 +80,7 @@ export function acceptMouseTargets(): void {
       async [method](this: Mouse, ...args: unknown[]): Promise<void> {
         const [target, options] = args as [unknown, ClickStyle?];
         if (typeof target === "number") await withXAndY.apply(this, args);
-        else await aimMouse(tabsOfMouse.get(this)!, method, (progress, tab) => pointOf(progress, tab, target), options);
+        else await aimMouse(this[TABS], method, (progress, tab) => pointOf(progress, tab, target), options);
       },
     });
   }

@@ -1,4 +1,4 @@
-import { AssertionError, kindOf, messageOf } from "../../core/errors.ts";
+import { AssertionError, kindOf, messageOf, TimeoutError } from "../../core/errors.ts";
 import { INSPECT } from "../../core/inspect.ts";
 import { checkOptions } from "../../core/options.ts";
 import { maskSecrets } from "../../core/secrets.ts";
@@ -7,6 +7,7 @@ import { runCall, startCall } from "../../session/instrumentation.ts";
 import { type LocatorSpec, SPEC } from "../../session/locator-spec.ts";
 import { withUnsupported } from "../unsupported.ts";
 import { softly } from "./soft.ts";
+import type { ExpectOptions, RetryOptions } from "./types.ts";
 import { NEGATED_PATTERNS, PATTERNS, VALUE_MATCHERS } from "./value-matchers.ts";
 
 // prettier-ignore
@@ -22,19 +23,6 @@ export type PageMatcherName = (typeof PAGE_MATCHERS)[number];
 type ValueMatcherName = keyof typeof VALUE_MATCHERS;
 type Run<Name> = (name: Name, args: unknown[], negated: boolean) => unknown;
 type Matchers = Record<string, unknown>;
-
-interface RetrySettings {
-  timeout?: number;
-  intervals?: number[];
-  message?: string;
-}
-
-/** What `expect.configure` takes. */
-interface Settings {
-  timeout?: number;
-  message?: string;
-  soft?: boolean;
-}
 
 const DEFAULT_TIMEOUT_MS = 5000;
 const VALUE_NAMES = Object.keys(VALUE_MATCHERS) as ValueMatcherName[];
@@ -60,7 +48,7 @@ function assertValue(
   throw new AssertionError(maskSecrets(`${message ? `${message}: ` : ""}${code} failed\nReceived: ${show(actual)}`));
 }
 
-function matchers<Name extends string>(names: readonly Name[], { soft }: Settings, run: Run<Name>): Matchers {
+function matchers<Name extends string>(names: readonly Name[], { soft }: ExpectOptions, run: Run<Name>): Matchers {
   const matcher =
     (name: Name, negated: boolean) =>
     (...args: unknown[]): unknown =>
@@ -70,7 +58,7 @@ function matchers<Name extends string>(names: readonly Name[], { soft }: Setting
 }
 
 /** Repeats an attempt until it no longer throws. */
-function untilItPasses(title: string, settings: RetrySettings, attempt: () => Promise<unknown>): Promise<void> {
+function untilItPasses(title: string, settings: RetryOptions, attempt: () => Promise<unknown>): Promise<void> {
   return runCall(title.replace(/\(\w*\)/g, ""), [], async () => {
     checkOptions(title, settings, { timeout: "number", intervals: "object", message: "string" });
     const { timeout, intervals = [50, 100, 250] } = settings;
@@ -100,7 +88,7 @@ async function assertLater(
 ): Promise<void> {
   if (name === "toPass") {
     if (typeof actual !== "function" || negated) throw new TypeError("toPass takes a function, and has no .not");
-    const settings = { timeout: 30_000, ...(args[0] as RetrySettings) };
+    const settings = { timeout: 30_000, ...(args[0] as RetryOptions) };
     return await untilItPasses("expect(function).toPass()", settings, async () => await (actual as () => unknown)());
   }
   if (name === "toBeOK") {
@@ -113,11 +101,17 @@ async function assertLater(
     name === "toHaveScreenshot"
       ? (await import("./screenshot.ts")).assertScreenshot
       : (await import("./page-matchers.ts")).assertOnPage.bind(undefined, name);
-  await runCall(`expect.${negated ? "not." : ""}${name}`, args, () => assert(spec, args, negated, timeout));
+  const titled = { ...spec, description: `expect(${spec.description ?? spec.label})` };
+  await runCall(`expect.${negated ? "not." : ""}${name}`, args, () =>
+    assert(titled, args, negated, timeout).catch((error: unknown) => {
+      if (error instanceof TimeoutError) error.name = "AssertionError";
+      throw error;
+    }),
+  );
 }
 
 /** `resolves` and `rejects`. */
-function promiseMatchers(actual: unknown, settings: Settings, wantsFailure: boolean): Matchers {
+function promiseMatchers(actual: unknown, settings: ExpectOptions, wantsFailure: boolean): Matchers {
   return matchers(VALUE_NAMES, settings, async (name, args, negated) => {
     const [outcome] = await Promise.allSettled([typeof actual === "function" ? (actual as () => unknown)() : actual]);
     const value: unknown = outcome.status === "fulfilled" ? outcome.value : outcome.reason;
@@ -131,7 +125,7 @@ function promiseMatchers(actual: unknown, settings: Settings, wantsFailure: bool
   });
 }
 
-function assertionsOn(actual: unknown, settings: Settings): Matchers {
+function assertionsOn(actual: unknown, settings: ExpectOptions): Matchers {
   const { message, timeout } = settings;
   const run: Run<ValueMatcherName | PageMatcherName | "toPass" | "toBeOK"> = (name, args, negated) => {
     if (name in VALUE_MATCHERS) return assertValue(actual, name as ValueMatcherName, args, negated, message);
@@ -148,7 +142,7 @@ function assertionsOn(actual: unknown, settings: Settings): Matchers {
 }
 
 /** The global `expect`. */
-export function createExpect(settings: Settings = {}): object {
+export function createExpect(settings: ExpectOptions = {}): object {
   const { timeout = DEFAULT_TIMEOUT_MS } = settings;
   function expect(actual: unknown, label?: string | { message?: string }): Matchers {
     const message = (typeof label === "object" ? label.message : label) ?? settings.message;
@@ -158,13 +152,13 @@ export function createExpect(settings: Settings = {}): object {
   Object.defineProperty(expect, "soft", { get: () => createExpect({ ...settings, soft: true }) });
   return Object.assign(withUnsupported("Expect", expect), PATTERNS, {
     not: NEGATED_PATTERNS,
-    poll: (read: () => unknown, retry: RetrySettings = {}) =>
+    poll: (read: () => unknown, retry: RetryOptions = {}) =>
       matchers(VALUE_NAMES, settings, (name, args, negated) =>
         untilItPasses("expect.poll()", { timeout, ...retry }, async () =>
           assertValue(await read(), name, args, negated, retry.message ?? settings.message),
         ),
       ),
-    configure(options: Settings): object {
+    configure(options: ExpectOptions): object {
       checkOptions("expect.configure", options, { timeout: "number", message: "string", soft: "boolean" });
       return createExpect({ ...settings, ...options });
     },

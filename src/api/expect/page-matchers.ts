@@ -1,6 +1,5 @@
 // The assertions that look at the page again until they hold.
 import { type Blocked, isBlocked } from "../../core/blocked.ts";
-import { TimeoutError } from "../../core/errors.ts";
 import { checkValue, type OptionRules } from "../../core/options.ts";
 import type { Progress, WaitOptions } from "../../core/progress.ts";
 import { rememberSecret } from "../../core/secrets.ts";
@@ -175,10 +174,7 @@ const MATCHERS: Record<MatcherName, (...args: never[]) => Check> = {
     ofElement(
       readToggle,
       ({ checked, mixed }) => (options?.indeterminate ? mixed : checked === (options?.checked ?? true)),
-      {
-        options,
-        rules: { checked: "boolean", indeterminate: "boolean" },
-      },
+      { options, rules: { checked: "boolean", indeterminate: "boolean" } },
     ),
   toBeEmpty: (options?: Options) =>
     ofElement(
@@ -313,29 +309,23 @@ export async function assertOnPage(
     throw new TypeError(`${name} takes ${isPage ? "a locator, not a page" : "a page, not a locator"}`);
   const check = MATCHERS[name](...(args as never[]));
   const shown = args.filter((each) => each !== check.options).map((each) => asCode(each));
-  const titled = { ...spec, description: `expect(${spec.description ?? spec.label})` };
   const method = `${negated ? "not." : ""}${name}(${truncate(shown.join(", "), 300)})`;
   const { timeout = defaultTimeout } = check.options ?? {};
   const isHasty = timeout > 0 && timeout < FIRST_LOOK_MS;
   const options = { ...check.options, timeout: isHasty ? FIRST_LOOK_MS : timeout };
-  try {
-    await callOn(titled, method, "read", [options, check.rules], (progress, target) =>
-      keepTrying(progress, target, async (tries) => {
-        if (isHasty && tries === 1) progress.restartDeadline(timeout);
-        await spec.tabs.beforeTry?.(progress)();
-        const finding = await check.look(progress, { ...target, isActedOn: HOLDS_VALUE.test(name) }, spec.tabs.baseURL);
-        if (isBlocked(finding)) return check.whenAbsent === !negated || finding;
-        const isSecret = progress.element?.isSecret && (name !== "toHaveAttribute" || args[0] === "value");
-        if (isSecret) rememberSecret(args.findLast((each) => typeof each === "string" && each !== "value"));
-        const actual =
-          isSecret && finding.actual
-            ? "another (secret) value"
-            : truncate(JSON.stringify(finding.actual) ?? "undefined", 400);
-        return finding.holds !== negated || { blocked: `kept getting ${actual}` };
-      }),
-    );
-  } catch (error) {
-    if (error instanceof TimeoutError) error.name = "AssertionError";
-    throw error;
-  }
+  await callOn(spec, method, "read", [options, check.rules], (progress, target) =>
+    keepTrying(progress, target, async (tries) => {
+      if (isHasty && tries === 1) progress.restartDeadline(timeout);
+      await spec.tabs.beforeTry?.(progress)();
+      const finding = await check.look(progress, { ...target, isActedOn: HOLDS_VALUE.test(name) }, spec.tabs.baseURL);
+      if (isBlocked(finding)) return check.whenAbsent === !negated || finding;
+      const isSecret = progress.element?.isSecret && (name !== "toHaveAttribute" || args[0] === "value");
+      if (isSecret) rememberSecret(args.findLast((each) => typeof each === "string" && each !== "value"));
+      const actual =
+        isSecret && finding.actual
+          ? "another (secret) value"
+          : truncate(JSON.stringify(finding.actual) ?? "undefined", 400);
+      return finding.holds !== negated || { blocked: `kept getting ${actual}` };
+    }),
+  );
 }

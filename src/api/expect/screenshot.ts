@@ -1,7 +1,7 @@
 // `toHaveScreenshot`: takes pictures until one is like the saved baseline.
 import pixelmatch from "pixelmatch";
 import { PNG } from "pngjs";
-import { AssertionError, TimeoutError } from "../../core/errors.ts";
+import { AssertionError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { checkValue } from "../../core/options.ts";
 import type { Progress } from "../../core/progress.ts";
@@ -88,11 +88,10 @@ export async function assertScreenshot(
   for (const name of ["threshold", "maxDiffPixelRatio"] as const)
     if (options[name]! < 0 || options[name]! > 1) throw new RangeError(`toHaveScreenshot: ${name} is from 0 to 1`);
   const { host } = spec.tabs.session;
-  const titled = { ...spec, description: `expect(${spec.description ?? spec.label})` };
   const method = `${negated ? "not." : ""}toHaveScreenshot(${quote(path)})`;
   const rules = spec.steps.length === 0 && !spec.root ? PAGE_RULES : RULES;
   const untilFirst = { ...options, timeout: timeout && Math.max(timeout, FIRST_PICTURE_MS) };
-  await callOn(titled, method, "read", [untilFirst, rules], async (progress, target) => {
+  await callOn(spec, method, "read", [untilFirst, rules], async (progress, target) => {
     const baseline = await progress.race(readBaseline(host, path));
     if (!baseline && negated) throw new AssertionError(`${progress.title} has no baseline to differ from`);
     let previous: Buffer | undefined;
@@ -120,8 +119,5 @@ export async function assertScreenshot(
       ];
       return { blocked: `kept finding ${difference.summary}` };
     });
-  }).catch((error: unknown) => {
-    if (error instanceof TimeoutError) error.name = "AssertionError";
-    throw error;
   });
 }

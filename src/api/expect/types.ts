@@ -1,6 +1,6 @@
 // What `expect` looks like to a script. It is put together from tables, so its types and manual are written here.
 import type { UrlPattern } from "../../core/url-match.ts";
-import type { ScreenshotOptions } from "../locator/element-base.ts";
+import type { ScreenshotOptions } from "../option-types.ts";
 
 export type ExpectedText = string | RegExp;
 
@@ -18,6 +18,8 @@ export interface RetryOptions extends AssertOptions {
   intervals?: number[];
   message?: string;
 }
+
+export type ExpectOptions = AssertOptions & { message?: string; soft?: boolean };
 
 export interface ScreenshotAssertOptions extends Omit<ScreenshotOptions, "path" | "type" | "quality" | "annotate"> {
   /** How far a pixel's colour may be off, from 0 to 1. It is 0.1 by default. */
@@ -41,7 +43,7 @@ export interface Expect {
    */
   soft: Expect;
   /** An `expect` with other defaults. */
-  configure(options: AssertOptions & { message?: string; soft?: boolean }): Expect;
+  configure(options: ExpectOptions): Expect;
   /** The opposites of the stand-ins, as in `expect.not.stringContaining("error")`. */
   not: Pick<
     Expect,

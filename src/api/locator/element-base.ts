@@ -1,18 +1,9 @@
-import type { CaptureOptions, SavedFile } from "../../actions/capture.ts";
-import type { ClickStyle } from "../../actions/devices.ts";
+import type { SavedFile } from "../../actions/capture.ts";
 import { dispatchEvent } from "../../actions/dispatch-event.ts";
 import { changeInPage, fillSecret, toChoice, withFocus } from "../../actions/forms.ts";
 import { enterSecret, sendInput, typeText } from "../../actions/input.ts";
 import { parseChord } from "../../actions/key-layout.ts";
-import {
-  boxInTab,
-  clickAction,
-  HOVER,
-  pointAt,
-  type PointerAction,
-  type PointerOptions,
-  TAP,
-} from "../../actions/pointer.ts";
+import { boxInTab, clickAction, HOVER, pointAt, type PointerAction, TAP } from "../../actions/pointer.ts";
 import { type Blocked, isBlocked } from "../../core/blocked.ts";
 import { checkPoint, checkValue, type OptionRules } from "../../core/options.ts";
 import type { Progress, WaitOptions } from "../../core/progress.ts";
@@ -30,22 +21,20 @@ import type { InputFiles } from "../../widgets/uploads.ts";
 import { fill, inputValue, selectOptions, selectText } from "../../widgets/verbs.ts";
 import { create } from "../factory.ts";
 import { CHECK, CLICK, FORCE, KEYS, POINTER, SCREENSHOT } from "../option-schemas.ts";
+import type {
+  CheckOptions,
+  Choices,
+  ClickOptions,
+  ForceOptions,
+  HoverOptions,
+  KeyOptions,
+  ScreenshotOptions,
+} from "../option-types.ts";
 import { Secret } from "../secret.ts";
 import type { ElementHandle, JSHandle } from "./handles.ts";
 import { LocatorSource } from "./locator-source.ts";
-import type { Locator } from "./locator.ts";
 
-export type ScreenshotOptions = CaptureOptions & WaitOptions & { /** Paints over these elements. */ mask?: Locator[] };
-export type HoverOptions = PointerOptions & WaitOptions;
-export type ClickOptions = HoverOptions & ClickStyle;
-export type CheckOptions = Omit<HoverOptions, "modifiers">;
-export type ForceOptions = WaitOptions & { /** Skips the checks. */ force?: boolean; noWaitAfter?: boolean };
-export type KeyOptions = WaitOptions & {
-  /** Milliseconds that each key is held. */ delay?: number;
-  noWaitAfter?: boolean;
-};
-type Choice = string | RegExp | ElementHandle | { value?: string; label?: string | RegExp; index?: number };
-export type Choices = Choice | readonly Choice[] | null;
+type Work<T> = (progress: Progress, target: Target) => Promise<T>;
 
 const MODIFIERS = ["Alt", "Control", "ControlOrMeta", "Meta", "Shift"];
 
@@ -171,17 +160,18 @@ export abstract class ElementBase extends LocatorSource {
       takeScreenshot(progress, target, options),
     );
   }
+
   /**
    * Clicks it once it is visible, enabled, still and not covered, and waits for a navigation that this starts.
    * @example await page.getByRole("button", { name: "Sign in" }).click();
    */
   async click(options?: ClickOptions): Promise<void> {
-    await this.#point("click", options, CLICK, clickAction({ ...options }));
+    await this.#point("click", CLICK, clickAction({ ...options }), options);
   }
 
   /** Double-clicks it. */
   async dblclick(options?: Omit<ClickOptions, "clickCount">): Promise<void> {
-    await this.#point("dblclick", options, CLICK, clickAction({ ...options, clickCount: 2 }));
+    await this.#point("dblclick", CLICK, clickAction({ ...options, clickCount: 2 }), options);
   }
 
   /**
@@ -189,12 +179,12 @@ export abstract class ElementBase extends LocatorSource {
    * @example await page.getByRole("link", { name: "Help" }).hover();
    */
   async hover(options?: HoverOptions): Promise<void> {
-    await this.#point("hover", options, POINTER, HOVER);
+    await this.#point("hover", POINTER, HOVER, options);
   }
 
   /** Taps it with touch events. */
   async tap(options?: HoverOptions): Promise<void> {
-    await this.#point("tap", options, POINTER, TAP);
+    await this.#point("tap", POINTER, TAP, options);
   }
 
   /**
@@ -368,12 +358,7 @@ export abstract class ElementBase extends LocatorSource {
     return value;
   }
 
-  #act<T>(
-    method: string,
-    options: WaitOptions | undefined,
-    rules: OptionRules,
-    work: (progress: Progress, target: Target) => Promise<T>,
-  ): Promise<T> {
+  #act<T>(method: string, options: WaitOptions | undefined, rules: OptionRules, work: Work<T>): Promise<T> {
     return callOn(this[SPEC], method, "input", [options, rules], work);
   }
 
@@ -387,12 +372,7 @@ export abstract class ElementBase extends LocatorSource {
     );
   }
 
-  #point(
-    method: string,
-    options: HoverOptions | undefined,
-    rules: OptionRules,
-    action: PointerAction,
-  ): Promise<unknown> {
+  #point(method: string, rules: OptionRules, action: PointerAction, options?: HoverOptions): Promise<unknown> {
     return this.#act(method, options, rules, (progress, target) => {
       checkPoint(`${progress.title}: position`, options?.position);
       for (const key of options?.modifiers ?? []) checkValue(`${progress.title}: each modifier`, key, MODIFIERS);
@@ -415,11 +395,8 @@ export abstract class ElementBase extends LocatorSource {
         using _watching = options?.timeout === undefined ? this[SPEC].tabs.whileAnswering(progress, frame) : undefined;
         if (typeof text === "string") return await typeText(progress, frame, text, { delay: options?.delay, after });
         await after();
-        return await enterSecret(progress, frame, {
-          name: text.name,
-          frameId: frame.id,
-          asKeys: { delay: options?.delay },
-        });
+        const asKeys = { delay: options?.delay };
+        return await enterSecret(progress, frame, { name: text.name, frameId: frame.id, asKeys });
       }),
     );
   }

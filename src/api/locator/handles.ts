@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- see the end */
 import { isBlocked } from "../../core/blocked.ts";
 import { INSPECT } from "../../core/inspect.ts";
 import { checkValue } from "../../core/options.ts";
@@ -5,80 +6,57 @@ import type { WaitOptions } from "../../core/progress.ts";
 import { withElement } from "../../query/resolve.ts";
 import { waitForState } from "../../query/waits.ts";
 import { callOn, type LocatorSpec, SPEC } from "../../session/locator-spec.ts";
-import {
-  evaluateOnFirst,
-  findFirst,
-  type SelectorOptions,
-  waitForFirst,
-  type WaitForSelectorOptions,
-} from "../../session/selector-calls.ts";
 import type { TabSet } from "../../session/tab-set.ts";
 import { evaluate, evaluateHandle, type PageFunction, propertyHandle } from "../../tab/evaluate.ts";
 import { type Handle, handles } from "../../tab/handle.ts";
 import type { World } from "../../tab/world.ts";
 import { create } from "../factory.ts";
 import type { Frame } from "../page/frame.ts";
+import { TABS } from "../tab-part.ts";
 import { ElementBase } from "./element-base.ts";
+import type { SelectorQueries } from "./selector-queries.ts";
 
-/** A value that stays in the page. It ends with its document, or with the script. */
-export class JSHandle {
-  readonly #tabs: TabSet;
-  readonly #handle: Handle;
+function runOn<T>(owner: HandleBase, method: string, run: (world: World, handle: Handle) => Promise<T>): Promise<T> {
+  const handle = handles.get(owner)!;
+  const spec = { tabs: owner[TABS], frame: handle.frame, steps: [], label: "jsHandle" };
+  return callOn(spec, method, "read", [undefined], async (progress) => {
+    using _watching = spec.tabs.whileAnswering(progress, spec.frame);
+    return await run(await handle.mainWorld(progress), handle);
+  });
+}
 
-  constructor(tabs: TabSet, handle: Handle) {
-    this.#tabs = tabs;
-    this.#handle = handle;
-    handles.set(this, handle);
-  }
-
-  /** Runs a function in the page, with the value and `arg`. */
-  async evaluate<R, A>(fn: PageFunction<[never, A], R>, arg?: A): Promise<R> {
-    return (await this.#run("evaluate", (world) => evaluate(world, fn, [this.#handle, arg]))) as R;
-  }
-
-  /** Like `evaluate`, but the result stays in the page. */
-  async evaluateHandle<A>(fn: PageFunction<[never, A]>, arg?: A): Promise<JSHandle | ElementHandle> {
-    return create.handle(
-      this.#tabs,
-      await this.#run("evaluateHandle", (world) => evaluateHandle(world, fn, [this.#handle, arg])),
-    );
-  }
+/** What every handle has. */
+export abstract class HandleBase {
+  declare readonly [TABS]: TabSet;
 
   /** A copy of the value. */
   async jsonValue(): Promise<unknown> {
-    return await this.evaluate((value) => value);
+    return await runOn(this, "evaluate", (world, handle) => evaluate(world, (value: unknown) => value, [handle]));
   }
 
   /** A handle to one property. */
   async getProperty(name: string): Promise<JSHandle | ElementHandle> {
-    return create.handle(
-      this.#tabs,
-      await this.#run("getProperty", (world) => propertyHandle(world, this.#handle, name)),
-    );
+    const property = await runOn(this, "getProperty", (world, handle) => propertyHandle(world, handle, name));
+    return create.handle(this[TABS], property);
   }
 
   /** A handle to each of its own properties. */
   async getProperties(): Promise<Map<string, JSHandle | ElementHandle>> {
-    return await this.#run("getProperties", async (world) => {
+    return await runOn(this, "getProperties", async (world, handle) => {
       const keys = (value: unknown): string[] => (typeof value === "object" && value ? Object.keys(value) : []);
-      const names = (await evaluate(world, keys, [this.#handle])) as string[];
-      const values = await Promise.all(names.map((name) => propertyHandle(world, this.#handle, name)));
-      return new Map(names.map((name, index) => [name, create.handle(this.#tabs, values[index]!)]));
+      const names = (await evaluate(world, keys, [handle])) as string[];
+      const values = await Promise.all(names.map((name) => propertyHandle(world, handle, name)));
+      return new Map(names.map((name, index) => [name, create.handle(this[TABS], values[index]!)]));
     });
-  }
-
-  /** Null, since it is no element. */
-  asElement(): null {
-    return null;
   }
 
   /** Lets the page free the value. */
   async dispose(): Promise<void> {
-    this.#handle.dispose();
+    handles.get(this)!.dispose();
   }
 
   toString(): string {
-    return this.#handle.description;
+    return handles.get(this)!.description;
   }
 
   [INSPECT](): string {
@@ -88,14 +66,30 @@ export class JSHandle {
   async [Symbol.asyncDispose](): Promise<void> {
     await this.dispose();
   }
+}
 
-  #run<T>(method: string, run: (world: World) => Promise<T>): Promise<T> {
-    const { frame } = this.#handle;
-    const spec = { tabs: this.#tabs, frame, steps: [], label: "jsHandle" };
-    return callOn(spec, method, "read", [undefined], async (progress) => {
-      using _watching = this.#tabs.whileAnswering(progress, frame);
-      return await run(await this.#handle.mainWorld(progress));
-    });
+/** A value that stays in the page. It ends with its document, or with the script. */
+export class JSHandle extends HandleBase {
+  constructor(tabs: TabSet, handle: Handle) {
+    super();
+    Object.defineProperty(this, TABS, { value: tabs });
+    handles.set(this, handle);
+  }
+
+  /** Runs a function in the page, with the value and `arg`. */
+  async evaluate<R, A>(fn: PageFunction<[never, A], R>, arg?: A): Promise<R> {
+    return (await runOn(this, "evaluate", (world, handle) => evaluate(world, fn, [handle, arg]))) as R;
+  }
+
+  /** Like `evaluate`, but the result stays in the page. */
+  async evaluateHandle<A>(fn: PageFunction<[never, A]>, arg?: A): Promise<JSHandle | ElementHandle> {
+    const result = await runOn(this, "evaluateHandle", (world, handle) => evaluateHandle(world, fn, [handle, arg]));
+    return create.handle(this[TABS], result);
+  }
+
+  /** Null, since it is no element. */
+  asElement(): null {
+    return null;
   }
 }
 
@@ -110,39 +104,10 @@ const STABLE_FOR_MS = 35;
 
 /** One very element. It has a locator's reads and actions, but is not found again after a redraw. */
 export class ElementHandle extends ElementBase {
-  readonly #value: JSHandle;
-
   constructor(spec: LocatorSpec & { root: Handle }) {
     super(spec);
-    this.#value = new JSHandle(spec.tabs, spec.root);
+    Object.defineProperty(this, TABS, { value: spec.tabs });
     handles.set(this, spec.root);
-  }
-
-  /** The first match inside it, or null. */
-  async $(selector: string, options?: SelectorOptions): Promise<ElementHandle | null> {
-    const handle = await findFirst(this[SPEC], selector, options);
-    return handle && create.element(this[SPEC].tabs, handle);
-  }
-
-  /** All matches inside it. */
-  async $$(selector: string): Promise<ElementHandle[]> {
-    return await this.locator(selector).elementHandles();
-  }
-
-  /** Runs a function in the page on the first match inside it. */
-  async $eval<R, A>(selector: string, fn: PageFunction<[HTMLElement, A], R>, arg?: A): Promise<R> {
-    return (await evaluateOnFirst(this[SPEC], selector, fn, arg)) as R;
-  }
-
-  /** Runs a function in the page on all matches inside it. */
-  async $$eval<R, A>(selector: string, fn: PageFunction<[HTMLElement[], A], R>, arg?: A): Promise<R> {
-    return await this.locator(selector).evaluateAll(fn, arg);
-  }
-
-  /** Waits for a match inside it. */
-  async waitForSelector(selector: string, options?: WaitForSelectorOptions): Promise<ElementHandle | null> {
-    const handle = await waitForFirst(this[SPEC], selector, options);
-    return handle && create.element(this[SPEC].tabs, handle);
   }
 
   /** Waits until it is in a state. */
@@ -156,11 +121,8 @@ export class ElementHandle extends ElementBase {
           state === "stable"
             ? (await box()) === (await progress.sleep(STABLE_FOR_MS).then(box))
             : (await element.call(STATE_READS[state])) === (state !== "enabled");
-        return (
-          (isMet && (await element.call("isConnected")) === true) || {
-            blocked: `found that it did not become ${state}`,
-          }
-        );
+        if (isMet && (await element.call("isConnected")) === true) return true;
+        return { blocked: `found that it did not become ${state}` };
       });
     });
     return true;
@@ -179,40 +141,15 @@ export class ElementHandle extends ElementBase {
     return create.frame(this[SPEC].tabs, this[SPEC].frame);
   }
 
-  /** As for any handle. */
-  async jsonValue(): Promise<unknown> {
-    return await this.#value.jsonValue();
-  }
-
-  /** A handle to one property. */
-  async getProperty(name: string): Promise<JSHandle | ElementHandle> {
-    return await this.#value.getProperty(name);
-  }
-
-  /** A handle to each of its own properties. */
-  async getProperties(): Promise<Map<string, JSHandle | ElementHandle>> {
-    return await this.#value.getProperties();
-  }
-
   /** Itself. */
   asElement(): ElementHandle {
     return this;
   }
 
-  /** Lets the page free the element. */
-  async dispose(): Promise<void> {
-    await this.#value.dispose();
-  }
-
-  override toString(): string {
-    return this.#value.toString();
-  }
-
   toJSON(): string {
     return this.toString();
   }
-
-  async [Symbol.asyncDispose](): Promise<void> {
-    await this.dispose();
-  }
 }
+
+// A class has one base, so `defineApi` copies the members of these.
+export interface ElementHandle extends SelectorQueries, HandleBase {}

@@ -3,9 +3,9 @@ import type { Cookie, CookieFilter, NewCookie } from "../../network/cookies.ts";
 import { type Header, headerObject } from "../../network/headers.ts";
 import type { Fetched, FetchOptions } from "../../network/http-client.ts";
 import type { ExportOptions, StorageState } from "../../network/storage-state.ts";
-import type { TabSet } from "../../session/tab-set.ts";
 import { decodeBody } from "../../system/text-file.ts";
 import { create } from "../factory.ts";
+import { TabPart, TABS } from "../tab-part.ts";
 import { Request } from "./request.ts";
 
 const RULES = {
@@ -85,13 +85,7 @@ export class APIResponse {
 }
 
 /** HTTP requests from the script with the browser's cookies. Cookies that they set reach the browser. */
-export class APIRequestContext {
-  readonly #tabs: TabSet;
-
-  constructor(tabs: TabSet) {
-    this.#tabs = tabs;
-  }
-
+export class APIRequestContext extends TabPart {
   /** Sends a request, or repeats one of the page. A path is relative to `baseURL`, or else to the page's address. */
   async fetch(target: string | Request, options?: FetchOptions): Promise<APIResponse> {
     if (!(target instanceof Request)) return await this.#send("fetch", target, options);
@@ -137,22 +131,22 @@ export class APIRequestContext {
 
   /** The same as `context.cookies`. */
   async cookies(urls?: string | readonly string[]): Promise<Cookie[]> {
-    return await create.context(this.#tabs).cookies(urls);
+    return await create.context(this[TABS]).cookies(urls);
   }
 
   /** The same as `context.addCookies`. */
   async addCookies(cookies: readonly NewCookie[]): Promise<void> {
-    await create.context(this.#tabs).addCookies(cookies);
+    await create.context(this[TABS]).addCookies(cookies);
   }
 
   /** The same as `context.clearCookies`. */
   async clearCookies(filter?: CookieFilter): Promise<void> {
-    await create.context(this.#tabs).clearCookies(filter);
+    await create.context(this[TABS]).clearCookies(filter);
   }
 
   /** The same as `context.storageState`. */
   async storageState(options?: ExportOptions): Promise<StorageState> {
-    return await create.context(this.#tabs).storageState(options);
+    return await create.context(this[TABS]).storageState(options);
   }
 
   /** Nothing: it holds nothing open. */
@@ -160,7 +154,7 @@ export class APIRequestContext {
 
   async #send(name: string, url: string, options: FetchOptions | undefined): Promise<APIResponse> {
     const title = `request.${name}`;
-    const tabs = this.#tabs;
+    const tabs = this[TABS];
     checkOptions(title, options, RULES);
     const href = tabs.completeUrl(url, title);
     const method = name === "fetch" ? (options?.method ?? "GET") : name;

@@ -1,3 +1,4 @@
+/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type -- see the end */
 import * as navigation from "../../tab/navigation.ts";
 import { addTag, type TagOptions } from "../../actions/add-tag.ts";
 import type { DragOptions } from "../../actions/drag.ts";
@@ -7,36 +8,18 @@ import { truncate } from "../../core/text.ts";
 import { describePattern, urlMatcher, type UrlPattern } from "../../core/url-match.ts";
 import { failIfInPopup, waitForFunction } from "../../query/waits.ts";
 import { callOn, SPEC } from "../../session/locator-spec.ts";
-import {
-  evaluateOnFirst,
-  findFirst,
-  selected,
-  type SelectorOptions,
-  waitForFirst,
-  type WaitForSelectorOptions,
-  withoutStrict,
-} from "../../session/selector-calls.ts";
 import { evaluate, evaluateHandle, type PageFunction } from "../../tab/evaluate.ts";
 import type { TabFrame } from "../../tab/frame.ts";
 import { LOAD_STATES, type LoadState } from "../../tab/navigation.ts";
 import type { World } from "../../tab/world.ts";
-import type { InputFiles } from "../../widgets/uploads.ts";
 import { create } from "../factory.ts";
-import type {
-  CheckOptions,
-  Choices,
-  ClickOptions,
-  ForceOptions,
-  HoverOptions,
-  KeyOptions,
-} from "../locator/element-base.ts";
 import type { ElementHandle, JSHandle } from "../locator/handles.ts";
-import { LocatorSource } from "../locator/locator-source.ts";
 import type { Locator } from "../locator/locator.ts";
+import { selected, type SelectorOptions, SelectorQueries } from "../locator/selector-queries.ts";
 import { navigationResponse } from "../network/request.ts";
 import type { Response } from "../network/response.ts";
 import { NAVIGATE } from "../option-schemas.ts";
-import { Secret } from "../secret.ts";
+import { type SelectorActions, withoutStrict } from "./selector-actions.ts";
 import { WebMCP } from "./webmcp.ts";
 
 export type NavigateOptions = WaitOptions & {
@@ -44,7 +27,7 @@ export type NavigateOptions = WaitOptions & {
 };
 
 /** What a page and a frame share: navigation, waits, code in the page, and the older calls that take a selector. */
-export abstract class FrameBase extends LocatorSource {
+export abstract class FrameBase extends SelectorQueries {
   /** The tools that the site offers to agents. */
   readonly webmcp: WebMCP = new WebMCP(this[SPEC]);
 
@@ -57,12 +40,8 @@ export abstract class FrameBase extends LocatorSource {
     const title = `${label}.goto`;
     checkOptions(title, options, { ...NAVIGATE, referer: "string", ...WAIT_RULES });
     const href = tabs.completeUrl(url, title, frame);
-    const go = async (progress: Progress, { mainFrame }: TabFrame["tab"]): Promise<Response | null> =>
-      navigationResponse(
-        tabs,
-        mainFrame.tab,
-        await navigation.navigate(progress, frame ?? mainFrame, href, options ?? {}),
-      );
+    const go = async (progress: Progress, tab: TabFrame["tab"]): Promise<Response | null> =>
+      navigationResponse(tabs, tab, await navigation.navigate(progress, frame ?? tab.mainFrame, href, options ?? {}));
     return await tabs.onTab(title, "navigation", { ...options, replacesPage: !frame }, go, frame?.tab);
   }
 
@@ -184,14 +163,8 @@ export abstract class FrameBase extends LocatorSource {
   ): Promise<JSHandle | ElementHandle> {
     // Options in the argument's place would be ignored, and the wait would not be the one that was asked for.
     const takesNoArgument = typeof fn === "string" || fn?.length === 0;
-    if (
-      options === undefined &&
-      takesNoArgument &&
-      typeof arg === "object" &&
-      arg &&
-      ("timeout" in arg || "polling" in arg)
-    )
-      options = arg as WaitOptions;
+    const looksLikeOptions = typeof arg === "object" && arg && ("timeout" in arg || "polling" in arg);
+    if (options === undefined && takesNoArgument && looksLikeOptions) options = arg as WaitOptions;
     const handle = await callOn(
       this[SPEC],
       "waitForFunction",
@@ -209,174 +182,10 @@ export abstract class FrameBase extends LocatorSource {
     return true;
   }
 
-  /** The first match now, or null. */
-  async $(selector: string, options?: SelectorOptions): Promise<ElementHandle | null> {
-    const handle = await findFirst(this[SPEC], selector, options);
-    return handle && create.element(this[SPEC].tabs, handle);
-  }
-
-  /** All matches now. */
-  async $$(selector: string): Promise<ElementHandle[]> {
-    return await this.locator(selector).elementHandles();
-  }
-
-  /**
-   * Runs a function in the page on the first match. It does not wait for one.
-   * @example console.log(await page.$eval("h1", (heading) => heading.textContent));
-   */
-  async $eval<R, A>(selector: string, fn: PageFunction<[HTMLElement, A], R>, arg?: A): Promise<R> {
-    return (await evaluateOnFirst(this[SPEC], selector, fn, arg)) as R;
-  }
-
-  /**
-   * Runs a function in the page on all matches.
-   * @example console.log(await page.$$eval("li", (items) => items.map((item) => item.textContent)));
-   */
-  async $$eval<R, A>(selector: string, fn: PageFunction<[HTMLElement[], A], R>, arg?: A): Promise<R> {
-    return await this.locator(selector).evaluateAll(fn, arg);
-  }
-
-  /**
-   * Waits for a match to be in a state, `visible` by default. Gives null for `hidden` and `detached`.
-   * @example await page.waitForSelector("li");
-   */
-  async waitForSelector(selector: string, options?: WaitForSelectorOptions): Promise<ElementHandle | null> {
-    const handle = await waitForFirst(this[SPEC], selector, options);
-    return handle && create.element(this[SPEC].tabs, handle);
-  }
-
   /** `locator.dragTo`, between the first matches. */
   async dragAndDrop(source: string, target: string, options?: DragOptions & SelectorOptions): Promise<void> {
-    await this.#first(source, options).dragTo(this.#first(target, options), withoutStrict(options));
-  }
-
-  /** `locator.click`, on the first match. */
-  async click(selector: string, options?: ClickOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).click(withoutStrict(options));
-  }
-
-  /** `locator.dblclick`, on the first match. */
-  async dblclick(selector: string, options?: ClickOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).dblclick(withoutStrict(options));
-  }
-
-  /** `locator.hover`, on the first match. */
-  async hover(selector: string, options?: HoverOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).hover(withoutStrict(options));
-  }
-
-  /** `locator.tap`, on the first match. */
-  async tap(selector: string, options?: HoverOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).tap(withoutStrict(options));
-  }
-
-  /** `locator.fill`, on the first match. */
-  async fill(selector: string, text: string | Secret, options?: ForceOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).fill(text, withoutStrict(options));
-  }
-
-  /** `locator.press`, on the first match. */
-  async press(selector: string, key: string, options?: KeyOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).press(key, withoutStrict(options));
-  }
-
-  /** `locator.type`, on the first match. */
-  async type(selector: string, text: string | Secret, options?: KeyOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).type(text, withoutStrict(options));
-  }
-
-  /** `locator.check`, on the first match. */
-  async check(selector: string, options?: CheckOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).check(withoutStrict(options));
-  }
-
-  /** `locator.uncheck`, on the first match. */
-  async uncheck(selector: string, options?: CheckOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).uncheck(withoutStrict(options));
-  }
-
-  /** `locator.setChecked`, on the first match. */
-  async setChecked(selector: string, checked: boolean, options?: CheckOptions & SelectorOptions): Promise<void> {
-    await this.#first(selector, options).setChecked(checked, withoutStrict(options));
-  }
-
-  /** `locator.selectOption`, on the first match. */
-  async selectOption(selector: string, values: Choices, options?: ForceOptions & SelectorOptions): Promise<string[]> {
-    return await this.#first(selector, options).selectOption(values, withoutStrict(options));
-  }
-
-  /** `locator.setInputFiles`, on the first match. */
-  async setInputFiles(selector: string, files: InputFiles, options?: SelectorOptions): Promise<void> {
-    await this.#first(selector, options).setInputFiles(files, withoutStrict(options));
-  }
-
-  /** `locator.focus`, on the first match. */
-  async focus(selector: string, options?: SelectorOptions): Promise<void> {
-    await this.#first(selector, options).focus(withoutStrict(options));
-  }
-
-  /** `locator.dispatchEvent`, on the first match. */
-  async dispatchEvent(selector: string, type: string, eventInit?: object, options?: SelectorOptions): Promise<void> {
-    await this.#first(selector, options).dispatchEvent(type, eventInit, withoutStrict(options));
-  }
-
-  /** `locator.textContent`, on the first match. */
-  async textContent(selector: string, options?: SelectorOptions): Promise<string | null> {
-    return await this.#first(selector, options).textContent(withoutStrict(options));
-  }
-
-  /** `locator.innerText`, on the first match. */
-  async innerText(selector: string, options?: SelectorOptions): Promise<string> {
-    return await this.#first(selector, options).innerText(withoutStrict(options));
-  }
-
-  /** `locator.innerHTML`, on the first match. */
-  async innerHTML(selector: string, options?: SelectorOptions): Promise<string> {
-    return await this.#first(selector, options).innerHTML(withoutStrict(options));
-  }
-
-  /** `locator.inputValue`, on the first match. */
-  async inputValue(selector: string, options?: SelectorOptions): Promise<string> {
-    return await this.#first(selector, options).inputValue(withoutStrict(options));
-  }
-
-  /** `locator.getAttribute`, on the first match. */
-  async getAttribute(selector: string, name: string, options?: SelectorOptions): Promise<string | null> {
-    return await this.#first(selector, options).getAttribute(name, withoutStrict(options));
-  }
-
-  /** `locator.isChecked`, on the first match. */
-  async isChecked(selector: string, options?: SelectorOptions): Promise<boolean> {
-    return await this.#first(selector, options).isChecked(withoutStrict(options));
-  }
-
-  /** `locator.isDisabled`, on the first match. */
-  async isDisabled(selector: string, options?: SelectorOptions): Promise<boolean> {
-    return await this.#first(selector, options).isDisabled(withoutStrict(options));
-  }
-
-  /** `locator.isEditable`, on the first match. */
-  async isEditable(selector: string, options?: SelectorOptions): Promise<boolean> {
-    return await this.#first(selector, options).isEditable(withoutStrict(options));
-  }
-
-  /** `locator.isEnabled`, on the first match. */
-  async isEnabled(selector: string, options?: SelectorOptions): Promise<boolean> {
-    return await this.#first(selector, options).isEnabled(withoutStrict(options));
-  }
-
-  /** `locator.isHidden`, on the first match. */
-  async isHidden(selector: string, options?: SelectorOptions): Promise<boolean> {
-    return await this.#first(selector, options).isHidden(withoutStrict(options));
-  }
-
-  /** `locator.isVisible`, on the first match. */
-  async isVisible(selector: string, options?: SelectorOptions): Promise<boolean> {
-    return await this.#first(selector, options).isVisible(withoutStrict(options));
-  }
-
-  #first(selector: string, options: SelectorOptions | undefined): Locator {
-    return create.locator(selected(this[SPEC], selector, options?.strict));
+    const first = (selector: string): Locator => create.locator(selected(this[SPEC], selector, options?.strict));
+    await first(source).dragTo(first(target), withoutStrict(options));
   }
 
   #inIsolated<T>(method: string, read: (world: World) => Promise<T>): Promise<T> {
@@ -418,3 +227,6 @@ export abstract class FrameBase extends LocatorSource {
     });
   }
 }
+
+// `defineApi` adds these members.
+export interface FrameBase extends SelectorActions {}

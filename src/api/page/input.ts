@@ -9,8 +9,10 @@ import type { TabSet } from "../../session/tab-set.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { BUTTON } from "../option-schemas.ts";
 import { Secret } from "../secret.ts";
+import { TabPart, TABS } from "../tab-part.ts";
 
 export type Send = (devices: Devices, batch: InputBatch) => Promise<void> | void;
+type SendAt = (devices: Devices, batch: InputBatch, point: Point) => Promise<void> | void;
 
 const LABEL = { label: "any" } as const;
 
@@ -40,9 +42,10 @@ function at(x: number, y: number): Locate {
   };
 }
 
-function inputAt(tabs: TabSet, title: string, locate: Locate, act: (point: Point) => Send): Promise<void> {
+function inputAt(tabs: TabSet, title: string, locate: Locate, sendAt: SendAt): Promise<void> {
   return tabs.onTab(title, "input", {}, async (progress, tab) => {
-    const send = act(await locate(progress, tab));
+    const point = await locate(progress, tab);
+    const send: Send = (devices, batch) => sendAt(devices, batch, point);
     using _watching = tabs.whileAnswering(progress, tab.mainFrame);
     await tab.withInput(progress, () => sendInput(progress, tab.mainFrame, send));
   });
@@ -59,23 +62,13 @@ export type AimedMethod = keyof typeof AIMED_RULES;
 export function aimMouse(tabs: TabSet, method: AimedMethod, locate: Locate, options?: ClickStyle): Promise<void> {
   checkOptions(`mouse.${method}`, options, { ...AIMED_RULES[method], ...LABEL });
   const style = method === "dblclick" ? { ...options, clickCount: 2 } : { ...options };
-  return inputAt(
-    tabs,
-    `mouse.${method}`,
-    locate,
-    (point) => (devices, batch) =>
-      method === "move" ? devices.move(batch, point, style.steps) : devices.click(batch, point, style),
+  return inputAt(tabs, `mouse.${method}`, locate, (devices, batch, point) =>
+    method === "move" ? devices.move(batch, point, style.steps) : devices.click(batch, point, style),
   );
 }
 
 /** Sends keys to whatever has the focus. */
-export class Keyboard {
-  readonly #tabs: TabSet;
-
-  constructor(tabs: TabSet) {
-    this.#tabs = tabs;
-  }
-
+export class Keyboard extends TabPart {
   /**
    * Presses a key or a combination: `Enter`, `Escape`, `Shift+Tab`, `ControlOrMeta+A`.
    * @example await page.keyboard.press("Escape");
@@ -84,7 +77,7 @@ export class Keyboard {
     checkValue("keyboard.press: the key", key, "string");
     checkOptions("keyboard.press", options, { delay: "number", ...LABEL });
     const chord = parseChord(key);
-    await input(this.#tabs, "keyboard.press", (devices, batch) => devices.press(batch, chord, options?.delay));
+    await input(this[TABS], "keyboard.press", (devices, batch) => devices.press(batch, chord, options?.delay));
   }
 
   /**
@@ -94,7 +87,7 @@ export class Keyboard {
   async type(text: string | Secret, options?: { delay?: number }): Promise<void> {
     if (!(text instanceof Secret)) checkValue("keyboard.type: the text", text, "string");
     checkOptions("keyboard.type", options, { delay: "number", ...LABEL });
-    await withInput(this.#tabs, "keyboard.type", (progress, { mainFrame }) =>
+    await withInput(this[TABS], "keyboard.type", (progress, { mainFrame }) =>
       typeof text === "string"
         ? typeText(progress, mainFrame, text, { ...options })
         : enterSecret(progress, mainFrame, { name: text.name, asKeys: { ...options } }),
@@ -104,7 +97,7 @@ export class Keyboard {
   /** Inserts text at once, without key events. */
   async insertText(text: string): Promise<void> {
     checkValue("keyboard.insertText: the text", text, "string");
-    await withInput(this.#tabs, "keyboard.insertText", (progress, tab) => insertText(progress, tab, text));
+    await withInput(this[TABS], "keyboard.insertText", (progress, tab) => insertText(progress, tab, text));
   }
 
   /**
@@ -115,7 +108,7 @@ export class Keyboard {
     const given = typeof content === "object" && content !== null ? content : { text: content };
     checkOptions("keyboard.paste", given, { text: "string", html: "string" });
     checkValue("keyboard.paste: the text", given.text, "string");
-    await this.#tabs.onTab("keyboard.paste", "input", {}, async (progress, tab) => {
+    await this[TABS].onTab("keyboard.paste", "input", {}, async (progress, tab) => {
       await rememberIfSecret(progress, tab, given.text);
       if (!(await tab.withInput(progress, () => paste(progress, tab.mainFrame, given))))
         throw new Error("keyboard.paste: the page kept the shortcut from pasting");
@@ -124,55 +117,45 @@ export class Keyboard {
 
   /** Holds a key down, until `up` or the end of the script. */
   async down(key: string): Promise<void> {
-    await input(this.#tabs, "keyboard.down", (devices, batch) => devices.keyDown(batch, keyNamed(key)));
+    await input(this[TABS], "keyboard.down", (devices, batch) => devices.keyDown(batch, keyNamed(key)));
   }
 
   /** Releases a key. */
   async up(key: string): Promise<void> {
-    await input(this.#tabs, "keyboard.up", (devices, batch) => devices.keyUp(batch, keyNamed(key)));
+    await input(this[TABS], "keyboard.up", (devices, batch) => devices.keyUp(batch, keyNamed(key)));
   }
 }
 
-/** For the members that `compat` adds. */
-export const tabsOfMouse = new WeakMap<object, TabSet>();
-
 /** The mouse, in CSS pixels of the viewport. */
-export class Mouse {
-  readonly #tabs: TabSet;
-
-  constructor(tabs: TabSet) {
-    this.#tabs = tabs;
-    tabsOfMouse.set(this, tabs);
-  }
-
+export class Mouse extends TabPart {
   /**
    * Clicks at a point.
    * @example await page.mouse.click(200, 150);
    */
   async click(x: number, y: number, options?: Omit<ClickStyle, "steps">): Promise<void> {
-    await aimMouse(this.#tabs, "click", at(x, y), options);
+    await aimMouse(this[TABS], "click", at(x, y), options);
   }
 
   /** Double-clicks at a point. */
   async dblclick(x: number, y: number, options?: Pick<ClickStyle, "button" | "delay">): Promise<void> {
-    await aimMouse(this.#tabs, "dblclick", at(x, y), options);
+    await aimMouse(this[TABS], "dblclick", at(x, y), options);
   }
 
   /** Moves to a point, in `steps` moves. */
   async move(x: number, y: number, options?: { steps?: number }): Promise<void> {
-    await aimMouse(this.#tabs, "move", at(x, y), options);
+    await aimMouse(this[TABS], "move", at(x, y), options);
   }
 
   /** Presses a button where the mouse is. */
   async down(options?: Pick<ClickStyle, "button" | "clickCount">): Promise<void> {
     checkOptions("mouse.down", options, { ...BUTTON, ...LABEL });
-    await input(this.#tabs, "mouse.down", (devices, batch) => devices.mouseDown(batch, options));
+    await input(this[TABS], "mouse.down", (devices, batch) => devices.mouseDown(batch, options));
   }
 
   /** Releases a button. */
   async up(options?: Pick<ClickStyle, "button" | "clickCount">): Promise<void> {
     checkOptions("mouse.up", options, { ...BUTTON, ...LABEL });
-    await input(this.#tabs, "mouse.up", (devices, batch) => devices.mouseUp(batch, options));
+    await input(this[TABS], "mouse.up", (devices, batch) => devices.mouseUp(batch, options));
   }
 
   /**
@@ -182,38 +165,25 @@ export class Mouse {
   async wheel(deltaX: number, deltaY: number, options?: Partial<Point> & { label?: string }): Promise<void> {
     for (const delta of [deltaX, deltaY]) checkValue("mouse.wheel: each of deltaX and deltaY", delta, "number");
     checkOptions("mouse.wheel", options, { ...LABEL, x: "number", y: "number" });
-    await this.#tabs.onTab("mouse.wheel", "input", {}, async (progress, tab) => {
-      const after = (): Promise<unknown> =>
-        tab.mainFrame.inWorld(progress, "isolated", async (world) => [
-          await world.call("nextFrame"),
-          await world.call("nextFrame"),
-        ]);
-      await tab.withInput(progress, () =>
-        sendInput(
-          progress,
-          tab.mainFrame,
-          async (devices, batch) => {
-            const { x = tab.pointer.x, y = tab.pointer.y } = options ?? {};
-            if (x !== tab.pointer.x || y !== tab.pointer.y) await devices.move(batch, { x, y });
-            devices.wheel(batch, deltaX, deltaY);
-          },
-          { after },
-        ),
-      );
+    await this[TABS].onTab("mouse.wheel", "input", {}, async (progress, tab) => {
+      const turn: Send = async (devices, batch) => {
+        const { x = tab.pointer.x, y = tab.pointer.y } = options ?? {};
+        if (x !== tab.pointer.x || y !== tab.pointer.y) await devices.move(batch, { x, y });
+        devices.wheel(batch, deltaX, deltaY);
+      };
+      const after = async (): Promise<void> => {
+        await tab.mainFrame.call(progress, "nextFrame");
+        await tab.mainFrame.call(progress, "nextFrame");
+      };
+      await tab.withInput(progress, () => sendInput(progress, tab.mainFrame, turn, { after }));
     });
   }
 }
 
 /** Touch input. */
-export class Touchscreen {
-  readonly #tabs: TabSet;
-
-  constructor(tabs: TabSet) {
-    this.#tabs = tabs;
-  }
-
+export class Touchscreen extends TabPart {
   /** Taps a point in the viewport. */
   async tap(x: number, y: number): Promise<void> {
-    await inputAt(this.#tabs, "touchscreen.tap", at(x, y), (point) => (devices, batch) => devices.tap(batch, point));
+    await inputAt(this[TABS], "touchscreen.tap", at(x, y), (devices, batch, point) => devices.tap(batch, point));
   }
 }

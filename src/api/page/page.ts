@@ -11,8 +11,7 @@ import type { SnapshotOptions } from "../../query/snapshot/snapshot.ts";
 import { checkBranch } from "../../session/branches.ts";
 import { emulateMedia, type MediaOptions, settingOf, setViewportSize, type Size } from "../../session/emulation.ts";
 import { startCall } from "../../session/instrumentation.ts";
-import { clearJournal, readJournal } from "../../session/journal.ts";
-import { type EventWait, type Listener, Listeners } from "../../session/listeners.ts";
+import { Listeners } from "../../session/listeners.ts";
 import { callOn, SPEC, specOf } from "../../session/locator-spec.ts";
 import {
   ariaSnapshot,
@@ -30,35 +29,29 @@ import {
 import type { ReadPdfOptions } from "../../session/read-pdf.ts";
 import type { TabSet } from "../../session/tab-set.ts";
 import { reload, traverseHistory } from "../../tab/navigation.ts";
-import { type Exchange, NetworkLog } from "../../tab/network.ts";
+import type { Exchange } from "../../tab/network.ts";
 import { settle, SETTLE_TIMEOUT_MS } from "../../tab/settle.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Clock } from "../clock.ts";
 import type { BrowserContext } from "../context.ts";
 import { LISTENERS } from "../emitter.ts";
 import { create } from "../factory.ts";
-import type { ScreenshotOptions } from "../locator/element-base.ts";
 import type { Locator } from "../locator/locator.ts";
 import { APIRequestContext } from "../network/api-request.ts";
-import { navigationResponse, Request } from "../network/request.ts";
+import { navigationResponse } from "../network/request.ts";
 import type { Response } from "../network/response.ts";
 import { NAVIGATE, PDF, SCREENSHOT } from "../option-schemas.ts";
-import { type TabControls, TABS } from "../tab-controls.ts";
-import { type ConsoleMessage, consoleMessageOf, pageErrorOf } from "./console-message.ts";
-import { Dialog } from "./dialog.ts";
-import { Download } from "./download.ts";
-import { eventSource, PAGE_EVENTS, type PageEvents, waitForTraffic } from "./events.ts";
+import type { ScreenshotOptions } from "../option-types.ts";
+import { TABS } from "../tab-part.ts";
+import type { Download } from "./download.ts";
+import { eventSource, PAGE_EVENTS } from "./events.ts";
 import { FrameBase, type NavigateOptions } from "./frame-base.ts";
 import type { Frame } from "./frame.ts";
 import { Keyboard, Mouse, Touchscreen } from "./input.ts";
+import type { PageActivity } from "./page-activity.ts";
 import { Screencast } from "./screencast.ts";
 import { WebStorage } from "./web-storage.ts";
 import { Worker } from "./worker.ts";
-
-export interface JournalOptions {
-  /** By default, all requests, and the messages and errors since the last navigation. */
-  filter?: "all" | "since-navigation";
-}
 
 /** A tab, with Playwright's `Page` interface. The global `page` follows the current tab. */
 export class Page extends FrameBase {
@@ -328,108 +321,6 @@ export class Page extends FrameBase {
   }
 
   /**
-   * Listens until the script ends, for `dialog`, `popup`, `download`, `filechooser`, `console`, `pageerror`,
-   * `request`, `response`, `requestfinished`, `requestfailed`, `framenavigated`, `frameattached`, `framedetached`,
-   * `load`, `domcontentloaded`, `websocket`, `worker`, `dialogclosed`, `close` or `crash`.
-   * @example page.on("dialog", (dialog) => dialog.accept());
-   */
-  on<E extends keyof PageEvents>(event: E, listener: Listener<PageEvents[E]>): this {
-    this[LISTENERS].add(event, listener);
-    return this;
-  }
-
-  /**
-   * Waits for an event. Call it before the action that causes it.
-   * @example
-   * const [popup] = await Promise.all([page.waitForEvent("popup"), page.getByRole("link", { name: "Terms" }).click()]);
-   * console.log(await popup.title());
-   */
-  async waitForEvent<E extends keyof PageEvents>(event: E, wait?: EventWait<PageEvents[E]>): Promise<PageEvents[E]> {
-    return await this[LISTENERS].waitFor(event, wait, (options, work) =>
-      this.#tabs.onTab("page.waitForEvent", "aside", options, (progress, { evidence }) => {
-        const inputs = evidence.inputs;
-        progress.explain = async () =>
-          evidence.inputs > inputs ? [] : ["It sees only what happens after it is called: start it before the action."];
-        return work(progress);
-      }),
-    );
-  }
-
-  /** Waits for a request whose URL matches, or that passes a test. Call it before the action. */
-  async waitForRequest(
-    match: Exclude<UrlPattern, (url: URL) => boolean> | Listener<Request>,
-    options?: WaitOptions,
-  ): Promise<Request> {
-    return await waitForTraffic(this.#tabs, this[LISTENERS], "request", match, options);
-  }
-
-  /**
-   * Waits for a response whose URL matches, or that passes a test. Call it before the action.
-   * @example
-   * const [response] = await Promise.all([page.waitForResponse(/api/), page.getByRole("button", { name: "Sign in" }).click()]);
-   * console.log(response.status());
-   */
-  async waitForResponse(
-    match: Exclude<UrlPattern, (url: URL) => boolean> | Listener<Response>,
-    options?: WaitOptions,
-  ): Promise<Response> {
-    return await waitForTraffic(this.#tabs, this[LISTENERS], "response", match, options);
-  }
-
-  /**
-   * The open `confirm` or `prompt`, or null. One that no listener answers stays open, between calls too.
-   * @example await (await page.dialog())?.accept();
-   */
-  async dialog(): Promise<Dialog | null> {
-    const tabs = this.#tabs;
-    return await tabs.onTab("page.dialog", "aside", {}, async (_, tab) =>
-      tab.dialog ? Dialog.of(tabs, tab, tab.dialog) : null,
-    );
-  }
-
-  /**
-   * The page's latest 200 console messages, also from before this script.
-   * @example console.log(await page.consoleMessages());
-   */
-  async consoleMessages(options?: JournalOptions): Promise<ConsoleMessage[]> {
-    return await readJournal(this.#tabs, "consoleMessages", "console", options, async (events, tab) => {
-      const { readMessages } = await import("../../tab/console-objects.ts");
-      const sources = await readMessages(tab, events);
-      return events.flatMap((event) => consoleMessageOf(this.#tabs, tab, event, sources) ?? []);
-    });
-  }
-
-  /** The page's latest 200 uncaught errors, also from before this script. Their stacks follow source maps. */
-  async pageErrors(options?: JournalOptions): Promise<Error[]> {
-    return await readJournal(this.#tabs, "pageErrors", "errors", options, async (events, tab) => {
-      const sources = await (await import("../../tab/source-maps.ts")).SourcePlaces.ofEvents(tab, events);
-      return events.flatMap((event) => pageErrorOf(event, sources) ?? []);
-    });
-  }
-
-  /**
-   * The tab's latest 200 requests, also from before this script. `filter: "since-navigation"` gives only the current document's.
-   * @example console.log((await page.requests()).filter((request) => request.resourceType() === "fetch"));
-   */
-  async requests(options?: JournalOptions): Promise<Request[]> {
-    return await readJournal(this.#tabs, "requests", "requests", options, (events, tab) => {
-      const past = new NetworkLog();
-      for (const event of events) past.apply(event);
-      return tab.network.absorb(past).map((exchange) => Request.of(this.#tabs, tab, exchange));
-    });
-  }
-
-  /** Forgets the console messages so far. */
-  async clearConsoleMessages(): Promise<void> {
-    await clearJournal(this.#tabs, "clearConsoleMessages", "console");
-  }
-
-  /** Forgets the errors so far. */
-  async clearPageErrors(): Promise<void> {
-    await clearJournal(this.#tabs, "clearPageErrors", "errors");
-  }
-
-  /**
    * Resizes the viewport, which is 1280 by 720 at first.
    * @example await page.setViewportSize({ width: 390, height: 844 });
    */
@@ -503,4 +394,4 @@ export class Page extends FrameBase {
 }
 
 // A class has one base, so `defineApi` copies the members of this second one.
-export interface Page extends TabControls<PageEvents> {}
+export interface Page extends PageActivity {}

@@ -1,16 +1,11 @@
 import { checkOptions } from "../../core/options.ts";
 import type { Recording, ScreencastOptions } from "../../session/recording/recording.ts";
-import type { TabSet } from "../../session/tab-set.ts";
+import { TabPart, TABS } from "../tab-part.ts";
 import { type Undoable, undoable } from "../undoable.ts";
 
 /** Records a tab as a video. */
-export class Screencast {
-  readonly #tabs: TabSet;
+export class Screencast extends TabPart {
   #recording: Promise<Recording> | undefined;
-
-  constructor(tabs: TabSet) {
-    this.#tabs = tabs;
-  }
 
   /**
    * Records the tab until `stop` or the end of the script.
@@ -21,14 +16,10 @@ export class Screencast {
     const rules = { path: "string", onFrame: "function", size: "object", quality: "number", fps: "number" } as const;
     checkOptions(title, options, rules);
     if (this.#recording) throw new Error(`${title}: Screencast is already started`);
-    const starting = this.#tabs.onTab(title, "read", {}, async (progress, tab) =>
-      (await import("../../session/recording/recording.ts")).Recording.start(
-        progress,
-        this.#tabs.session,
-        tab,
-        options ?? {},
-      ),
-    );
+    const starting = this[TABS].onTab(title, "read", {}, async (progress, tab) => {
+      const { Recording } = await import("../../session/recording/recording.ts");
+      return await Recording.start(progress, this[TABS].session, tab, options ?? {});
+    });
     this.#recording = starting;
     await starting.catch((error: unknown) => {
       this.#recording = undefined;
