@@ -106,75 +106,61 @@ async function untickAll({ world, id }: Found): Promise<boolean> {
   return (await ticked()).length === 0;
 }
 
-class Dismissal {
-  readonly #progress: Progress;
-  readonly #tab: Tab;
+export async function dismissOverlays(progress: Progress, tab: Tab, blocking?: Blocking): Promise<void> {
   /** The steps that have been tried, none of which is worth trying twice. */
-  readonly #tried = new Set<string>();
+  const tried = new Set<string>();
 
-  constructor(progress: Progress, tab: Tab) {
-    this.#progress = progress;
-    this.#tab = tab;
-  }
-
-  async run(blocking?: Blocking): Promise<void> {
-    for (let round = 0; round < MOST_ROUNDS; round++) {
-      const world = await this.#tab.mainFrame.world(this.#progress);
-      const found = await findOverlays(world, blocking).catch(ignoreContextLost);
-      if (found && !(await this.#stepOnOneOf(found))) return;
-    }
-  }
-
-  /** Says whether it has done something, after which the page has to be read again. */
-  async #stepOnOneOf(found: Found[]): Promise<boolean> {
-    for (const overlay of found) if (await this.#step(overlay)) return true;
-    for (const { kind, text } of found) {
-      const what = kind === "consent" ? "a consent banner that could not be declined" : "an overlay that did not close";
-      this.#tab.note(`Left ${what}: ${quote(text)}. Nothing was accepted.`);
-    }
-    return false;
-  }
-
-  #isFirst({ world, text }: Found, step: string): boolean {
-    const key = `${world.frame.id} ${text} ${step}`;
-    const isFirst = !this.#tried.has(key);
-    this.#tried.add(key);
-    return isFirst;
-  }
-
-  async #press(overlay: Found, button: OverlayButton | undefined, done: string): Promise<boolean> {
-    if (!button || !this.#isFirst(overlay, button.label) || !(await click(overlay.world, button.id))) return false;
-    if (await leaves(overlay)) this.#tab.note(`${done} ${quote(overlay.text)} with ${quote(button.label)}.`);
+  function isFirst({ world, text }: Found, name: string): boolean {
+    const key = `${world.frame.id} ${text} ${name}`;
+    if (tried.has(key)) return false;
+    tried.add(key);
     return true;
   }
 
-  async #step(overlay: Found): Promise<boolean> {
+  async function press(overlay: Found, button: OverlayButton | undefined, done: string): Promise<boolean> {
+    if (!button || !isFirst(overlay, button.label) || !(await click(overlay.world, button.id))) return false;
+    if (await leaves(overlay)) tab.note(`${done} ${quote(overlay.text)} with ${quote(button.label)}.`);
+    return true;
+  }
+
+  async function step(overlay: Found): Promise<boolean> {
     const { world, kind, decline, save, settings, close } = overlay;
-    if (kind === "offer") return await this.#press(overlay, close, "Closed");
-    if (await this.#press(overlay, decline, "Declined the consent banner")) return true;
-    if (this.#isFirst({ ...overlay, text: "" }, "rules")) {
+    if (kind === "offer") return await press(overlay, close, "Closed");
+    if (await press(overlay, decline, "Declined the consent banner")) return true;
+    if (isFirst({ ...overlay, text: "" }, "rules")) {
       const rule = await declineByRules(world);
-      if (rule && (await leaves(overlay))) this.#tab.note(`Declined the consent banner ${quote(overlay.text)}.`);
+      if (rule && (await leaves(overlay))) tab.note(`Declined the consent banner ${quote(overlay.text)}.`);
       return true;
     }
     if (
       save &&
       (await untickAll(overlay)) &&
-      (await this.#press(overlay, save, "Turned off all that is optional in the consent banner"))
+      (await press(overlay, save, "Turned off all that is optional in the consent banner"))
     )
       return true;
-    if (settings && this.#isFirst({ ...overlay, text: "" }, "settings") && (await click(world, settings.id))) {
+    if (settings && isFirst({ ...overlay, text: "" }, "settings") && (await click(world, settings.id))) {
       const offersMore = async (): Promise<boolean> =>
-        (await findOverlays(await this.#tab.mainFrame.world(this.#progress))).some((each) => each.decline ?? each.save);
+        (await findOverlays(await tab.mainFrame.world(progress))).some((each) => each.decline ?? each.save);
       await holdsWithin(world, LEAVING_MS, offersMore);
       return true;
     }
-    return await this.#press(overlay, close, "Closed, without accepting it, the consent banner");
+    return await press(overlay, close, "Closed, without accepting it, the consent banner");
   }
-}
 
-export function dismissOverlays(progress: Progress, tab: Tab): Promise<void> {
-  return new Dismissal(progress, tab).run();
+  /** Says whether it has done something, after which the page has to be read again. */
+  async function stepOnOneOf(found: Found[]): Promise<boolean> {
+    for (const overlay of found) if (await step(overlay)) return true;
+    for (const { kind, text } of found) {
+      const what = kind === "consent" ? "a consent banner that could not be declined" : "an overlay that did not close";
+      tab.note(`Left ${what}: ${quote(text)}. Nothing was accepted.`);
+    }
+    return false;
+  }
+
+  for (let round = 0; round < MOST_ROUNDS; round++) {
+    const found = await findOverlays(await tab.mainFrame.world(progress), blocking).catch(ignoreContextLost);
+    if (found && !(await stepOnOneOf(found))) return;
+  }
 }
 
 /** Whether the target is there, but a modal keeps a locator from seeing it. */
@@ -204,6 +190,6 @@ export async function declineIfInTheWay(progress: Progress, target: Target): Pro
     blocking.set(each.frame, each.id);
   const found = await findOverlays(await tab.mainFrame.world(progress), blocking);
   if (found.length === 0 || (blocking.size === 0 && !(await isBehindModal(progress, target)))) return false;
-  await new Dismissal(progress, tab).run(blocking);
+  await dismissOverlays(progress, tab, blocking);
   return true;
 }

@@ -1,5 +1,5 @@
 // Ties the public classes together, and sends their calls through the instrumentation.
-import { INSPECT } from "../core/inspect.ts";
+import { INSPECT } from "../core/text.ts";
 import { instrument } from "../session/instrumentation.ts";
 import type { Session } from "../session/session.ts";
 import type { TabSet } from "../session/tab-set.ts";

@@ -1,6 +1,5 @@
-import { INSPECT } from "../core/inspect.ts";
 import { checkOptions, checkValue } from "../core/options.ts";
-import { describeType } from "../core/text.ts";
+import { describeType, INSPECT } from "../core/text.ts";
 import { type Cookie, type CookieFilter, CookieJar, type NewCookie, toCookieParam } from "../network/cookies.ts";
 import { CHROME_PERMISSIONS } from "../network/permissions.ts";
 import type { Credentials } from "../network/router.ts";

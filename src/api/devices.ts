@@ -1,4 +1,4 @@
-import type { Size } from "../session/emulation.ts";
+import type { Size } from "../core/shared/geometry.ts";
 
 /** The context options of a device. */
 export interface Device {

@@ -3,6 +3,7 @@ import { withoutPasswords } from "../core/addresses.ts";
 import type { Progress } from "../core/progress.ts";
 import type { ClockState } from "../core/shared/clock.ts";
 import type { Finding } from "../core/shared/findings.ts";
+import type { Size } from "../core/shared/geometry.ts";
 import { plural, truncate } from "../core/text.ts";
 import type { Timeline } from "../injected/on-demand/audit/timeline.ts";
 import { ISOLATED_WORLD } from "../protocol/messages.ts";
@@ -14,7 +15,7 @@ import type { World } from "../tab/world.ts";
 import { compare, distinct, type Fault, isIncidental, remainingMs, type Run, withConditions } from "./findings.ts";
 import { loggedFaults } from "./logged.ts";
 import { writeReport } from "./report.ts";
-import { type DeviceMetrics, findOverflows, nameOfSize, type Size } from "./sizes.ts";
+import { type DeviceMetrics, findOverflows, nameOfSize } from "./sizes.ts";
 
 const PHONE = { width: 390, height: 844 };
 /** A timer of a young page, or of its last step, is waited for if it is due this soon after that. */

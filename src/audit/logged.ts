@@ -7,7 +7,7 @@ import { consoleText, describeThrown } from "../protocol/console-text.ts";
 import { placesOf } from "../protocol/stacks.ts";
 import type { CdpEvent } from "../protocol/types.ts";
 import { readMessages } from "../tab/console-objects.ts";
-import { type Exchange, NetworkLog } from "../tab/network.ts";
+import { type Exchange, failureOf, NetworkLog } from "../tab/network.ts";
 import { describePlace, type SourcePlaces } from "../tab/source-maps.ts";
 import type { Tab } from "../tab/tab.ts";
 
@@ -30,12 +30,6 @@ async function answerTo(tab: Tab, { id, sessionId, response, end }: Exchange): P
   const reading = tab.send("Network.getResponseBody", { requestId: id }, sessionId);
   const { body, base64Encoded } = (await resultWithin(reading, BODY_PATIENCE_MS)) ?? {};
   return (!base64Encoded && body && truncate(normalize(body.slice(0, 1000)), 100)) || undefined;
-}
-
-function failureOf({ response, end }: Exchange): string | number | undefined {
-  if (response && response.status >= 400) return response.status;
-  // A page that cancels a request means to.
-  return end?.failure === "net::ERR_ABORTED" ? undefined : end?.failure;
 }
 
 function messageFinding(tab: Tab, event: CdpEvent, sources: SourcePlaces): Finding {

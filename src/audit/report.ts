@@ -1,6 +1,6 @@
 // Writes an audit's report.
 import { describeInteraction, FAULT_KINDS } from "../core/shared/findings.ts";
-import { escapePageText, plural, printable, truncate } from "../core/text.ts";
+import { escapePageText, listSome, plural, printable, truncate } from "../core/text.ts";
 import type { Comparison, Fault } from "./findings.ts";
 
 const REPORT_BYTES = 2400;
@@ -21,11 +21,10 @@ function describe(faults: Fault[]): string {
   const subjects = new Set(
     faults.flatMap(({ subject, ref }) => (subject ? inert(subject) + (ref ? ` [ref=${ref}]` : "") : [])),
   );
-  const listed = [...subjects].slice(0, MOST_SUBJECTS).join("; ");
-  const more = subjects.size > MOST_SUBJECTS ? ` and ${subjects.size - MOST_SUBJECTS} more` : "";
+  const listed = listSome([...subjects], MOST_SUBJECTS, String, "; ");
   const cause = time === undefined || kind === "slow" ? undefined : conditions.interactions.at(-1);
   const after = cause ? `, after ${inert(describeInteraction(cause))}` : "";
-  return `${inert(title)}${listed && (listed.startsWith("at ") ? " " : ": ")}${listed}${more}${after}`;
+  return `${inert(title)}${listed && (listed.startsWith("at ") ? " " : ": ")}${listed}${after}`;
 }
 
 /** Enough to know a fault that an earlier report has described. */

@@ -1,14 +1,10 @@
 // Shows the page at other sizes for a moment, to find what overflows there.
 import { settlesWithin } from "../core/duration.ts";
 import type { Finding } from "../core/shared/findings.ts";
+import type { Size } from "../core/shared/geometry.ts";
 import type { Protocol } from "../protocol/types.ts";
 import { settle } from "../tab/settle.ts";
 import { World } from "../tab/world.ts";
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 export type DeviceMetrics = Protocol.Emulation.SetDeviceMetricsOverrideRequest;
 

@@ -57,11 +57,14 @@ export class Progress implements Disposable {
   /** The call may take this long from now. */
   restartDeadline(timeout: number): void {
     if (!(timeout >= 0)) throw new TypeError(`${this.title}: timeout must be 0 or more milliseconds`);
-    this.liftDeadline();
     this.#timeout = timeout;
-    if (timeout === 0) return;
-    this.#deadline = Date.now() + timeout;
-    this.#timer = setTimeout(this.#expire, Math.min(timeout, LONGEST_DELAY_MS));
+    this.#expireIn(timeout || Infinity);
+  }
+
+  #expireIn(milliseconds: number): void {
+    clearTimeout(this.#timer);
+    this.#deadline = Date.now() + milliseconds;
+    if (milliseconds < Infinity) this.#timer = setTimeout(this.#expire, Math.min(milliseconds, LONGEST_DELAY_MS));
   }
 
   /** Times out ahead of the deadline, since more time would not help. */
@@ -74,8 +77,7 @@ export class Progress implements Disposable {
 
   /** From here on, only an abort ends the call. */
   liftDeadline(): void {
-    clearTimeout(this.#timer);
-    this.#deadline = Infinity;
+    this.#expireIn(Infinity);
   }
 
   /** Waits for work of our own, whose time is not taken from the call's. */
@@ -83,9 +85,7 @@ export class Progress implements Disposable {
     const { remainingMs } = this;
     this.liftDeadline();
     await this.race(work);
-    if (remainingMs === Infinity) return;
-    this.#deadline = Date.now() + remainingMs;
-    this.#timer = setTimeout(this.#expire, Math.min(remainingMs, LONGEST_DELAY_MS));
+    this.#expireIn(remainingMs);
   }
 
   get remainingMs(): number {
@@ -110,14 +110,9 @@ export class Progress implements Disposable {
   }
 
   async sleep(milliseconds: number): Promise<void> {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    try {
-      await this.race(
-        new Promise((resolve) => (timer = setTimeout(resolve, Math.min(milliseconds, LONGEST_DELAY_MS)))),
-      );
-    } finally {
-      clearTimeout(timer);
-    }
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(resolve, Math.min(milliseconds, LONGEST_DELAY_MS));
+    await this.race(promise).finally(() => clearTimeout(timer));
   }
 
   /** Resolves with the first truthy result of `check`, which runs now and after each `change`. */

@@ -6,6 +6,9 @@ export type TextPattern = { text: string; exact: boolean } | { source: string; f
 /** Zero-width spaces and soft hyphens. */
 const UNSEEN = /[\u200b\u00ad]/g;
 
+/** A method of this name decides how `console.log` shows an object. */
+export const INSPECT: unique symbol = Symbol.for("nodejs.util.inspect.custom");
+
 export function isRegExp(value: unknown): value is RegExp {
   return kindOf(value) === "RegExp";
 }
@@ -96,4 +99,21 @@ export function restoreSpaces(text: string): string {
     .replace(/[\ufdd0\ufdd1]+$/gm, "")
     .replaceAll("\ufdd0", " ")
     .replaceAll("\ufdd1", "\t");
+}
+
+/** Two letters or digits of the scripts that put spaces between their words. */
+const WITHIN_WORD = /^[\dA-Za-z\xc0-\u02af\u0370-\u06ff\u1e00-\u1fff]{2}$/;
+
+/** Whether `part` is in `text` without cutting a word or a number in two. */
+export function hasWholeWords(text: string, part: string): boolean {
+  const joins = (at: number): boolean => at > 0 && WITHIN_WORD.test(text.slice(at - 1, at + 1));
+  for (let at = part ? text.indexOf(part) : -1; at !== -1; at = text.indexOf(part, at + 1))
+    if (!joins(at) && !joins(at + part.length)) return true;
+  return false;
+}
+
+/** The first of some items, and how many more there are. */
+export function listSome<T>(items: T[], most: number, describe: (item: T) => string, separator = ", "): string {
+  const listed = items.slice(0, most).map(describe).join(separator);
+  return items.length > most ? `${listed} and ${items.length - most} more` : listed;
 }

@@ -19,7 +19,8 @@ const WATCHED = {
 };
 
 let shown = new Map<Element, string>();
-let observer: MutationObserver | undefined;
+let pauseMs = PAUSE_MS;
+const observer = new MutationObserver(searchSoon);
 
 /** Reports those that are new, and gives all that are shown. */
 export function reportAlerts(): string[] {
@@ -46,21 +47,18 @@ export function reportAlerts(): string[] {
   return [...now.values()];
 }
 
-function searchSoon(pauseMs: number): void {
-  observer?.disconnect();
+function searchSoon(): void {
+  observer.disconnect();
   setTimeout(() => {
     const started = performance.now();
     reportAlerts();
-    const pause = Math.max(PAUSE_MS, (performance.now() - started) * PAUSE_FACTOR);
-    observer?.disconnect();
-    observer = new MutationObserver(() => searchSoon(pause));
+    pauseMs = Math.max(PAUSE_MS, (performance.now() - started) * PAUSE_FACTOR);
     observer.observe(document, WATCHED);
   }, pauseMs);
 }
 
 /** Not while the document is parsed, where every node would be a change. */
 export function watchAlerts(): void {
-  if (document.readyState === "loading")
-    addEventListener("DOMContentLoaded", () => searchSoon(PAUSE_MS), { once: true });
-  else searchSoon(PAUSE_MS);
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", searchSoon, { once: true });
+  else searchSoon();
 }

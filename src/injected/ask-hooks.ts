@@ -6,7 +6,12 @@ export const OVERDUE_MS = 50;
 /** The hooks answer at once. The answer is empty in a document that has none. */
 export function askHooks(question: HookQuestion, relatedTarget?: Element): HookMessage {
   let answer: HookMessage = {};
-  const take = (event: Event): void => void (answer = (event as CustomEvent<HookMessage | null>).detail ?? {});
+  const take = (event: Event): void => {
+    answer =
+      event instanceof FocusEvent
+        ? { root: event.relatedTarget }
+        : ((event as CustomEvent<HookMessage | null>).detail ?? {});
+  };
   performance.addEventListener(FROM_HOOKS, take);
   performance.dispatchEvent(new FocusEvent(`${TO_HOOKS}-${question}`, { relatedTarget }));
   performance.removeEventListener(FROM_HOOKS, take);

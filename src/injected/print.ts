@@ -1,5 +1,4 @@
 // A page often changes or closes right after `print()`, so it is copied at that moment, as HTML that needs no scripts.
-import { FROM_HOOKS } from "../core/shared/page-hooks.ts";
 import type { PageCopy } from "../core/shared/page-signal.ts";
 import { askHooks } from "./ask-hooks.ts";
 import { isElement } from "./dom/tree.ts";
@@ -18,16 +17,6 @@ function currentCss({ sheet, textContent }: HTMLStyleElement): string {
   parsed.replaceSync(textContent.replace(IMPORT_RULES, ""));
   const own = [...sheet.cssRules].filter((rule) => !(rule instanceof CSSImportRule));
   return cssOf(own) === cssOf(parsed.cssRules) ? textContent : cssOf(sheet.cssRules);
-}
-
-function shadowRootOf(element: Element): ShadowRoot | null {
-  if (element.shadowRoot) return element.shadowRoot;
-  let root: ShadowRoot | null = null;
-  const take = (event: Event): void => void (root = (event as FocusEvent).relatedTarget as ShadowRoot);
-  performance.addEventListener(FROM_HOOKS, take);
-  askHooks("shadowRoot", element);
-  performance.removeEventListener(FROM_HOOKS, take);
-  return root;
 }
 
 /** Undefined for a picture that has not loaded, or that holds another site's. */
@@ -59,7 +48,7 @@ class Copier {
   /** With what its markup lacks: the state of fields, drawings, rules that scripts have changed, frames and shadow trees. */
   copy(element: Element): Element {
     const copy = element instanceof HTMLCanvasElement ? this.#imageFor(element) : this.inert.importNode(element);
-    const shadowRoot = shadowRootOf(element);
+    const shadowRoot = element.shadowRoot ?? (askHooks("shadowRoot", element).root as ShadowRoot | undefined);
     if (shadowRoot) {
       const template = Object.assign(this.inert.createElement("template"), { shadowRootMode: "open" });
       this.#copyChildren(shadowRoot, template.content);

@@ -6,8 +6,7 @@ import { printable } from "../core/text.ts";
 import type { AriaJson } from "../injected/on-demand/aria.ts";
 import type { World } from "../tab/world.ts";
 import { readNamed } from "./on-demand.ts";
-import { readTarget } from "./read-target.ts";
-import type { Target } from "./resolve.ts";
+import { readTarget, type Target } from "./resolve.ts";
 import { assignRefs, readOutline } from "./snapshot/read.ts";
 
 export type { AriaJson };

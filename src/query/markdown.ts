@@ -8,8 +8,7 @@ import { revealClosedRoots } from "./closed-roots.ts";
 import { toMarkdown } from "./markdown/convert.ts";
 import { type Heading, headingsOf, matchingHeadings, sectionsUnder } from "./markdown/sections.ts";
 import { checkMaxChars, readFrame } from "./on-demand.ts";
-import { readTarget } from "./read-target.ts";
-import type { Target } from "./resolve.ts";
+import { readTarget, type Target } from "./resolve.ts";
 
 export interface MarkdownOptions {
   /** The most characters in the whole result: 20,000 by default, or `Infinity`. */

@@ -1,30 +1,21 @@
 // Runs a locator's steps within one document.
-import type { Progress } from "../core/progress.ts";
 import type { Step } from "../core/selectors/locator-steps.ts";
-import type { QueryRequest } from "../injected/selectors/query.ts";
+import type { QueryRequest, QueryResult } from "../injected/selectors/query.ts";
 import type { World } from "../tab/world.ts";
 import { readAxNodes } from "./accessibility-tree.ts";
 import { revealClosedRoots } from "./closed-roots.ts";
 
-export interface Matches {
+export interface Matches extends QueryResult {
   world: World;
-  count: number;
-  ids: number[];
-  first?: { value: unknown };
-  passedOver?: string;
   /** They were found by `control`. */
   isControl?: boolean;
-  element?: Progress["element"];
 }
 
-export async function ask(world: World, request: QueryRequest): Promise<Matches & { roleFoundNothing: boolean }> {
+export async function ask(world: World, request: QueryRequest): Promise<Matches> {
   let { reply, backendNodeIds } = await world.callForNodes("find", request);
   while ("token" in reply) {
-    ({ reply, backendNodeIds } = await world.callForNodes(
-      "resume",
-      reply.token,
-      await readAxNodes(world, backendNodeIds),
-    ));
+    const facts = await readAxNodes(world, backendNodeIds);
+    ({ reply, backendNodeIds } = await world.callForNodes("resume", reply.token, facts));
   }
   if (!reply.toLookUp) return { ...reply, world };
   const { shownIn } = await import("./names.ts");

@@ -5,8 +5,9 @@ import { WrongGuessError } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import type { ElementCall } from "../injected/element-calls.ts";
 import { IdleWatch } from "../tab/idle.ts";
+import { waitForParser } from "../tab/navigation.ts";
 import type { Tab } from "../tab/tab.ts";
-import type { PageElement } from "../tab/world.ts";
+import type { PageElement, World } from "../tab/world.ts";
 import { type Absent, findMatches, findOne, isAbsent, NO_MATCH, type Target } from "./find.ts";
 import { type Matches, queryDocument } from "./matches.ts";
 
@@ -90,6 +91,20 @@ export function withElement<T>(
     if (tries % CONSENT_CHECK_TRIES === FIRST_CONSENT_CHECK && (await declineConsent?.(target)))
       declineConsent = undefined;
     return await (withInput ? target.frame.tab.withInput(progress, () => attempt(tries)) : attempt(tries));
+  });
+}
+
+/** Reads a locator's one element, or else the document. It starts again if the page navigates meanwhile. */
+export async function readTarget<T>(
+  progress: Progress,
+  target: Target,
+  read: (world: World, rootId?: number) => Promise<T>,
+): Promise<T> {
+  if (target.steps.length > 0 || target.root)
+    return await withElement(progress, target, ({ world, id }) => read(world, id));
+  return await target.frame.inWorld(progress, "isolated", async (world) => {
+    await waitForParser(progress, target.frame, true);
+    return await read(world);
   });
 }
 

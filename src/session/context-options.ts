@@ -3,11 +3,12 @@ import { type ProxySettings, proxyUrl } from "../core/addresses.ts";
 import { messageOf } from "../core/errors.ts";
 import { checkOptions, checkValue } from "../core/options.ts";
 import { Progress } from "../core/progress.ts";
+import type { Size } from "../core/shared/geometry.ts";
 import { checkHeaders } from "../network/headers.ts";
 import { CHROME_PERMISSIONS } from "../network/permissions.ts";
 import type { Credentials } from "../network/router.ts";
 import type { StorageState } from "../network/storage-state.ts";
-import { type Setup, DEFAULT_VIEWPORT } from "../protocol/messages.ts";
+import { DEFAULT_VIEWPORT, type Setup } from "../protocol/messages.ts";
 import { command, type Result } from "../protocol/types.ts";
 import { callSource } from "../tab/evaluate.ts";
 import {
@@ -17,7 +18,6 @@ import {
   type MediaOptions,
   mediaSetup,
   offlineSetup,
-  type Size,
   viewportSetup,
 } from "./emulation.ts";
 import { headersSetup } from "./page-setup.ts";

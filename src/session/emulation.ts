@@ -3,15 +3,11 @@ import type { DeviceMetrics } from "../audit/sizes.ts";
 import { ignoreContextLost } from "../cdp/errors.ts";
 import { checkOptions } from "../core/options.ts";
 import type { Progress } from "../core/progress.ts";
+import type { Size } from "../core/shared/geometry.ts";
 import type { Setup } from "../protocol/messages.ts";
 import { command } from "../protocol/types.ts";
 import type { Tab, TabOwner } from "../tab/tab.ts";
 import type { TabSet } from "./tab-set.ts";
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 /** Null ends the emulation of one. */
 export interface MediaOptions {

@@ -2,6 +2,7 @@
 import type { CaptureOptions, SavedFile } from "../actions/capture.ts";
 import { checkOptions, type OptionRules, WAIT_RULES } from "../core/options.ts";
 import type { Progress, WaitOptions } from "../core/progress.ts";
+import type { Size } from "../core/shared/geometry.ts";
 import { describeType } from "../core/text.ts";
 import type { CollectOptions } from "../lists/collection.ts";
 import type { More } from "../lists/pager.ts";
@@ -12,7 +13,7 @@ import { type Target, withElement } from "../query/resolve.ts";
 import type { LookOptions } from "../query/snapshot/look.ts";
 import type { RawSnapshot } from "../query/snapshot/print.ts";
 import type { SnapshotOptions } from "../query/snapshot/snapshot.ts";
-import { checkSize, deviceMetrics, settingOf, type Size } from "./emulation.ts";
+import { checkSize, deviceMetrics, settingOf } from "./emulation.ts";
 import { callOn, type LocatorSpec, specOf, targetIn, titleOf } from "./locator-spec.ts";
 import type { ReadPdfOptions } from "./read-pdf.ts";
 import { TabSet } from "./tab-set.ts";

@@ -17,21 +17,19 @@ export class Handle {
   #elementId: number | undefined;
   #disposed = false;
 
-  private constructor(world: Pick<World, "frame" | "context">) {
+  private constructor(world: Pick<World, "frame" | "context">, remote?: RemoteObject, elementId?: number) {
     this.frame = world.frame;
     this.#origin = world.context;
+    this.#remote = remote;
+    this.#elementId = elementId;
   }
 
   static ofValue(mainWorld: Pick<World, "frame" | "context">, remote: RemoteObject): Handle {
-    const handle = new Handle(mainWorld);
-    handle.#remote = remote;
-    return handle;
+    return new Handle(mainWorld, remote);
   }
 
   static ofElement({ world, id }: PageElement): Handle {
-    const handle = new Handle(world);
-    handle.#elementId = id;
-    return handle;
+    return new Handle(world, undefined, id);
   }
 
   get isElement(): boolean {

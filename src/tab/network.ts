@@ -54,6 +54,13 @@ export function shortAddress(url: string): string {
   return truncate(withoutPasswords(url.split(/[?#]/)[0]!), 100);
 }
 
+/** The error status, or the reason why there was no answer. */
+export function failureOf({ response, end }: Exchange): string | number | undefined {
+  if (response && response.status >= 400) return response.status;
+  // A page that cancels a request means to.
+  return end?.failure === "net::ERR_ABORTED" ? undefined : end?.failure;
+}
+
 /** Puts Chrome's network events together into exchanges. */
 export class NetworkLog {
   readonly events = new Signal<{ name: NetworkEventName; exchange: Exchange }>();

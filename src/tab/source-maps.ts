@@ -66,17 +66,13 @@ export class SourcePlaces {
   static async of(tab: Tab, groups: { sessionId?: string; places: Place[] }[]): Promise<SourcePlaces> {
     const found = new SourcePlaces(tab);
     const bySession = Map.groupBy(groups, ({ sessionId }) => sessionId);
-    const following = [...bySession].map(([sessionId, own]) =>
-      found.#follow(
-        sessionId,
-        own.flatMap((each) => each.places),
-      ),
-    );
+    const following = [...bySession].map(([sessionId, own]) => found.#follow(sessionId, own));
     await settlesWithin(Promise.allSettled(following), PATIENCE_MS);
     return found;
   }
 
-  async #follow(sessionId: string | undefined, places: Place[]): Promise<void> {
+  async #follow(sessionId: string | undefined, groups: { places: Place[] }[]): Promise<void> {
+    const places = groups.flatMap((each) => each.places);
     const tab = this.#tab;
     if (places.length === 0 || !sessionId || tab.dialog) return;
     const urls = [...new Set(places.map(({ url }) => url))];

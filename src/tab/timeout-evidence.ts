@@ -2,7 +2,7 @@ import { Progress } from "../core/progress.ts";
 import type { ClockState } from "../core/shared/clock.ts";
 import { quote } from "../core/text.ts";
 import type { CdpEvent } from "../protocol/types.ts";
-import { type Exchange, shortAddress } from "./network.ts";
+import { type Exchange, failureOf, shortAddress } from "./network.ts";
 import type { Tab } from "./tab.ts";
 import { describeWall } from "./walls.ts";
 import { describeException, type World } from "./world.ts";
@@ -65,11 +65,9 @@ export class TimeoutEvidence {
     else if (method === "Page.frameNavigated" && !params.frame.parentId) this.#forget();
   }
 
-  #onExchange({ type, request, response, end }: Exchange): void {
-    if (type !== "XHR" && type !== "Fetch") return;
-    const outcome = response && response.status >= 400 ? response.status : end?.failure;
-    // A page that cancels a request means to.
-    if (outcome && outcome !== "net::ERR_ABORTED")
-      this.#request ??= `${request.method} ${shortAddress(request.url)} gave ${outcome}`;
+  #onExchange(exchange: Exchange): void {
+    const { type, request } = exchange;
+    const outcome = (type === "XHR" || type === "Fetch") && failureOf(exchange);
+    if (outcome) this.#request ??= `${request.method} ${shortAddress(request.url)} gave ${outcome}`;
   }
 }

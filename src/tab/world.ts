@@ -25,10 +25,8 @@ const WITH_NODE_IDS = { serialization: "deep", maxDepth: 1, additionalParameters
 export class PageError extends Error {}
 
 export function describeException({ exception, text }: Protocol.Runtime.ExceptionDetails): string {
-  return (exception?.description ?? (exception && "value" in exception ? String(exception.value) : text)).replace(
-    /\n\s+at [^]*/,
-    "",
-  );
+  const whole = exception?.description ?? (exception && "value" in exception ? String(exception.value) : text);
+  return whole.replace(/\n\s+at [^]*/, "");
 }
 
 /** Hears what our code reports: in one document, or else in any of the tab's. */

@@ -1,6 +1,6 @@
 import type { Tester } from "@jest/expect-utils";
 import { kindOf } from "../../core/errors.ts";
-import { INSPECT } from "../../core/inspect.ts";
+import { INSPECT } from "../../core/text.ts";
 import { SPEC } from "../../session/locator-spec.ts";
 
 type Library = typeof import("@jest/expect-utils");

@@ -1,8 +1,7 @@
 import { AssertionError, kindOf, messageOf, TimeoutError } from "../../core/errors.ts";
-import { INSPECT } from "../../core/inspect.ts";
 import { checkOptions } from "../../core/options.ts";
 import { maskSecrets } from "../../core/secrets.ts";
-import { describeType, truncate } from "../../core/text.ts";
+import { describeType, INSPECT, truncate } from "../../core/text.ts";
 import { runCall, startCall } from "../../session/instrumentation.ts";
 import { type LocatorSpec, SPEC } from "../../session/locator-spec.ts";
 import { withUnsupported } from "../unsupported.ts";

@@ -7,9 +7,9 @@ import { boxInTab, clickAction, HOVER, pointAt, type PointerAction, TAP } from "
 import { type Blocked, isBlocked } from "../../core/blocked.ts";
 import { checkPoint, checkValue, type OptionRules } from "../../core/options.ts";
 import type { Progress, WaitOptions } from "../../core/progress.ts";
+import type { Box } from "../../core/shared/geometry.ts";
 import { isRegExp } from "../../core/text.ts";
 import type { ElementArguments, ElementCall, ElementCalls } from "../../injected/element-calls.ts";
-import type { Box } from "../../injected/input/actionability.ts";
 import { inspect, keepTrying, type Target, withElement } from "../../query/resolve.ts";
 import { callOn, runOnHandle, SPEC, titleOf } from "../../session/locator-spec.ts";
 import { takeScreenshot } from "../../session/page-reads.ts";

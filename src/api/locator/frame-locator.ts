@@ -1,4 +1,4 @@
-import { INSPECT } from "../../core/inspect.ts";
+import { INSPECT } from "../../core/text.ts";
 import { type LocatorSpec, narrow, SPEC } from "../../session/locator-spec.ts";
 import { create } from "../factory.ts";
 import { LocatorSource } from "./locator-source.ts";

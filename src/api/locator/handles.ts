@@ -1,8 +1,8 @@
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- see the end */
 import { isBlocked } from "../../core/blocked.ts";
-import { INSPECT } from "../../core/inspect.ts";
 import { checkValue } from "../../core/options.ts";
 import type { WaitOptions } from "../../core/progress.ts";
+import { INSPECT } from "../../core/text.ts";
 import { withElement } from "../../query/resolve.ts";
 import { waitForState } from "../../query/waits.ts";
 import { callOn, type LocatorSpec, SPEC } from "../../session/locator-spec.ts";

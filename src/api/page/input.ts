@@ -3,8 +3,8 @@ import { enterSecret, insertText, paste, rememberIfSecret, sendInput, typeText }
 import { keyNamed, parseChord } from "../../actions/key-layout.ts";
 import { checkOptions, checkValue, type OptionRules } from "../../core/options.ts";
 import type { Progress } from "../../core/progress.ts";
+import type { Point } from "../../core/shared/geometry.ts";
 import { describeType } from "../../core/text.ts";
-import type { Point } from "../../injected/input/actionability.ts";
 import type { TabSet } from "../../session/tab-set.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { BUTTON } from "../option-schemas.ts";

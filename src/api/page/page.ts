@@ -1,15 +1,16 @@
 /* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type -- see the end */
 import type { PdfOptions, SavedFile } from "../../actions/capture.ts";
-import { INSPECT } from "../../core/inspect.ts";
 import { checkOptions, checkValue, WAIT_RULES } from "../../core/options.ts";
 import type { Progress, WaitOptions } from "../../core/progress.ts";
+import type { Size } from "../../core/shared/geometry.ts";
+import { INSPECT } from "../../core/text.ts";
 import { urlMatcher, type UrlPattern } from "../../core/url-match.ts";
 import type { AriaJson, AriaOptions } from "../../query/aria.ts";
 import type { MarkdownOptions } from "../../query/markdown.ts";
 import type { LookOptions } from "../../query/snapshot/look.ts";
 import type { SnapshotOptions } from "../../query/snapshot/snapshot.ts";
 import { checkBranch } from "../../session/branches.ts";
-import { emulateMedia, type MediaOptions, settingOf, setViewportSize, type Size } from "../../session/emulation.ts";
+import { emulateMedia, type MediaOptions, settingOf, setViewportSize } from "../../session/emulation.ts";
 import { startCall } from "../../session/instrumentation.ts";
 import { Listeners } from "../../session/listeners.ts";
 import { callOn, SPEC, specOf } from "../../session/locator-spec.ts";

@@ -1,15 +1,14 @@
 // A task of the original's `taskSpace()` interface: a task space whose pages go by labels.
 import type { TaskSpaces } from "../../api/task-spaces.ts";
-import { INSPECT } from "../../core/inspect.ts";
 import { checkOptions, checkValue } from "../../core/options.ts";
-import { describeType, quote } from "../../core/text.ts";
+import { describeType, INSPECT, quote } from "../../core/text.ts";
 import { heldError, type Ownership, type SpaceInfo } from "../../protocol/messages.ts";
 import { runCall, startCall } from "../../session/instrumentation.ts";
 import type { Session } from "../../session/session.ts";
 import { listTabs, type Tab } from "../../tab/tab.ts";
 import { labelOf, type Labels, type OpenedBy } from "./labels.ts";
 import { sendCommand } from "./requests.ts";
-import { pageWithLabel, type TaskPage, taskPage } from "./task-page.ts";
+import { pageWithLabel, taskPage, type TaskPage } from "./task-page.ts";
 
 interface TabEntry {
   label?: string;

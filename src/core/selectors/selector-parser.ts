@@ -3,7 +3,7 @@ import { didYouMean } from "../similarity.ts";
 import { quote, type TextPattern } from "../text.ts";
 import { parseCss } from "./css-parser.ts";
 import { ARIA_ROLES, type RoleStep, STATE_ROLES, type Step } from "./locator-steps.ts";
-import { unitEnd, unquote } from "./selector-scanner.ts";
+import { splitOutside, unitEnd, unquote } from "./selector-scanner.ts";
 
 const ATTRIBUTE_ENGINES = ["id", "data-testid", "data-test-id", "data-test"];
 const ENGINES = ["css", "xpath", "text", "role", "nth", "visible", "ref", "aria-ref", ...ATTRIBUTE_ENGINES];
@@ -118,23 +118,14 @@ function parsePart(part: string): Step {
   return parseEngine(/^(\(*\/|\(*\.\.?\/|\.\.$)/.test(part) ? "xpath" : "css", part);
 }
 
-function splitChain(source: string): string[] {
-  const parts: string[] = [];
-  let start = 0;
-  for (let index = 0; index < source.length;) {
-    if (source.startsWith(">>", index)) {
-      parts.push(source.slice(start, index));
-      start = index += 2;
-      continue;
-    }
-    // In text=Don't and text='90s, the quote is only a character.
-    const opensString =
-      /["']/.test(source[index]!) &&
-      !/^\s*text\s*=\s*\S/.test(source.slice(start, index)) &&
-      !/^\s*text\s*=\s*(["'])(?:\\.|(?!\1)[^\\])*$/s.test(source.slice(start));
-    index = opensString ? unitEnd(source, index) : index + (source[index] === "\\" ? 2 : 1);
-  }
-  return [...parts, source.slice(start)].map((part) => part.trim());
+/** Only strings and escapes can hide a `>>`. */
+function skipInChain(source: string, index: number, start: number): number {
+  // In text=Don't and text='90s, the quote is only a character.
+  const opensString =
+    /["']/.test(source[index]!) &&
+    !/^\s*text\s*=\s*\S/.test(source.slice(start, index)) &&
+    !/^\s*text\s*=\s*(["'])(?:\\.|(?!\1)[^\\])*$/s.test(source.slice(start));
+  return opensString ? unitEnd(source, index) : index + (source[index] === "\\" ? 2 : 1);
 }
 
 /** In `*css=li >> text=new`, the star marks the part whose elements are wanted; the rest must be inside them. */
@@ -148,7 +139,7 @@ function parseChain(parts: string[]): Step[] {
 /** Reads a selector string: CSS, XPath, `engine=…` or a ref, chained by `>>`. */
 export function parseSelector(source: string): Step[] {
   try {
-    return parseChain(splitChain(source));
+    return parseChain(splitOutside(source, ">>", skipInChain).map((part) => part.trim()));
   } catch (error) {
     return [{ kind: "invalid", message: `Invalid selector ${quote(source)}: ${messageOf(error)}` }];
   }

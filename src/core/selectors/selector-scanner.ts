@@ -14,15 +14,19 @@ export function unitEnd(source: string, start: number): number {
   throw new SyntaxError(`${first} is not closed`);
 }
 
-/** Splits at each `separator` that is outside quotes and brackets. */
-export function splitOutside(source: string, separator: string): string[] {
+/** Splits at each `separator` that is outside quotes and brackets, or else outside what `skip` passes over. */
+export function splitOutside(
+  source: string,
+  separator: string,
+  skip: (source: string, index: number, partStart: number) => number = unitEnd,
+): string[] {
   const parts: string[] = [];
   let start = 0;
   for (let index = 0; index < source.length;) {
     if (source.startsWith(separator, index)) {
       parts.push(source.slice(start, index));
       start = index += separator.length;
-    } else index = unitEnd(source, index);
+    } else index = skip(source, index, start);
   }
   return [...parts, source.slice(start)];
 }

@@ -5,6 +5,11 @@ export interface Point {
   y: number;
 }
 
+export interface Size {
+  width: number;
+  height: number;
+}
+
 export interface Box extends Point {
   width: number;
   height: number;

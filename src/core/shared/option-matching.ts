@@ -1,6 +1,6 @@
 // Which option a given text means, and which options a field shows.
 import { WrongGuessError } from "../errors.ts";
-import { quote, textMatcher } from "../text.ts";
+import { listSome, quote, textMatcher } from "../text.ts";
 
 export interface Labelled {
   label: string;
@@ -108,10 +108,5 @@ export function textIn(wanted: Wanted): string {
 
 export function listLabels(options: Labelled[]): string {
   const labels = [...new Set(options.map(({ label }) => label))];
-  return (
-    labels
-      .slice(0, 25)
-      .map((label) => quote(label, 60))
-      .join(", ") + (labels.length > 25 ? ` and ${labels.length - 25} more` : "")
-  );
+  return listSome(labels, 25, (label) => quote(label, 60));
 }

@@ -47,6 +47,8 @@ export interface HookMessage {
   followsScrolling?: boolean;
   /** Whether the page has looked at the files of a drop since it was last asked. */
   hasReadDrop?: boolean;
+  /** The element's closed shadow root. */
+  root?: EventTarget | null;
 }
 
 /** `input` only tells of input. The question about listeners has the element as its `relatedTarget`. */

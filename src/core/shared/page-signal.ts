@@ -1,4 +1,4 @@
-import type { BrowserPrompt, ClipboardContent } from "./page-hooks.ts";
+import type { HookMessage } from "./page-hooks.ts";
 
 export const SIGNAL_BINDING = "egoSignal";
 
@@ -16,7 +16,7 @@ export interface PageCopy {
 }
 
 /** What our code in a page reports as it happens. */
-export interface PageSignal {
+export interface PageSignal extends Pick<HookMessage, "copied" | "prompted" | "deferredMs"> {
   verdict?: Verdict;
   /** The field holds the text that it was given. */
   filled?: true;
@@ -26,12 +26,7 @@ export interface PageSignal {
   hasEntries?: boolean;
   /** The document seems to be a challenge, a captcha or a block. */
   hasWall?: true;
-  /** The page has put this on the clipboard. */
-  copied?: ClipboardContent;
-  /** The page has asked for this. */
-  prompted?: BrowserPrompt;
-  /** A handler of a click or a key has put some of its work off for this long. */
-  deferredMs?: number;
+
   /** The document has got a real paste. */
   pasted?: true;
   /** An alert or a toast has appeared, perhaps in the place of another text. An empty one only takes that away. */

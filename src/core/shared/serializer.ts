@@ -13,22 +13,6 @@ export interface EncodeRules {
 
 export const tagOf = (value: unknown): string => ({}).toString.call(value).slice(8, -1);
 
-function toBase64(view: ArrayBufferView): string {
-  const bytes = new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
-  let binary = "";
-  for (let start = 0; start < bytes.length; start += 0x4000) {
-    binary += String.fromCharCode(...bytes.subarray(start, start + 0x4000));
-  }
-  return btoa(binary);
-}
-
-function fromBase64(text: string): ArrayBuffer {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index);
-  return bytes.buffer;
-}
-
 /** Numbers objects in the order in which they are met. Gives an object's number from the second time on. */
 function objectNumbers(): (value: object) => number | undefined {
   const met: object[] = [];
@@ -72,9 +56,11 @@ export function encode(root: unknown, { special, collections }: EncodeRules = {}
       const { name, message, stack } = value as Error;
       return ["error", `${name}`, `${message}`, `${stack ?? ""}`];
     }
-    if (tag === "ArrayBuffer") return ["bytes", tag, toBase64(new Uint8Array(value as ArrayBuffer))];
-    if (/^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$|^DataView$/.test(tag))
-      return ["bytes", tag, toBase64(value as ArrayBufferView)];
+    if (tag === "ArrayBuffer") return ["bytes", tag, new Uint8Array(value as ArrayBuffer).toBase64()];
+    if (/^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$|^DataView$/.test(tag)) {
+      const { buffer, byteOffset, byteLength } = value as ArrayBufferView;
+      return ["bytes", tag, new Uint8Array(buffer, byteOffset, byteLength).toBase64()];
+    }
 
     const earlier = numberOf(value);
     if (earlier !== undefined) return ["seen", earlier];
@@ -148,7 +134,7 @@ export function decode(root: Encoded, handles: unknown[] = []): unknown {
         });
       case "bytes": {
         const views = globalThis as unknown as Record<string, new (buffer: ArrayBuffer) => unknown>;
-        const buffer = fromBase64(second);
+        const { buffer } = Uint8Array.fromBase64(second);
         if (first === "Buffer") return (views.Buffer as unknown as { from(bytes: ArrayBuffer): unknown }).from(buffer);
         return first === "ArrayBuffer" ? buffer : new views[first]!(buffer);
       }

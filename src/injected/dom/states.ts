@@ -10,11 +10,7 @@ const ROLES_THAT_DISABLE =
 const ROLES_THAT_EDIT =
   /^(checkbox|columnheader|combobox|grid|gridcell|listbox|radiogroup|rowheader|searchbox|slider|spinbutton|switch|textbox|treegrid)$/;
 
-export function isDisabled(element: Element): boolean {
-  return hasDisabledState(element, domRole(element));
-}
-
-function hasDisabledState(element: Element, role: string | undefined): boolean {
+export function isDisabled(element: Element, role = domRole(element)): boolean {
   if (element.matches(`:is(${NATIVE_CONTROLS}):disabled`)) return true;
   if (!ROLES_THAT_DISABLE.test(role ?? "")) return false;
   const stated = (each: Element): string | undefined => attribute(each, "aria-disabled")?.toLowerCase();
@@ -83,7 +79,7 @@ export function checkedState(element: Element, role = domRole(element)): boolean
 /** The states that the role has. Where Chrome's tree leaves one out, scripts expect `false`. */
 export function domStates(element: Element, role: string): RoleStates {
   const has = (state: keyof typeof STATE_ROLES): boolean => STATE_ROLES[state].includes(role);
-  const states: RoleStates = { disabled: hasDisabledState(element, role), checked: checkedState(element, role) };
+  const states: RoleStates = { disabled: isDisabled(element, role), checked: checkedState(element, role) };
   if (has("pressed")) states.pressed = tristate(attribute(element, "aria-pressed"));
   if (has("expanded") && element.hasAttribute("aria-expanded")) {
     states.expanded = attribute(element, "aria-expanded") === "true";

@@ -341,8 +341,8 @@ export async function actionPoint(element: Element, request: ActionPointRequest)
     const isEmbedded = hit?.matches("iframe,frame,object,embed");
     const isHitChecked = request.hitCheck !== undefined && !force && !isEmbedded && areScriptsEnabled();
     const afterPress = approach.afterPress.bind(approach, point, surface.getBoundingClientRect(), request);
-    if (isHitChecked)
-      startHitCheck(request.hitCheck!, approach.receivers, (x, y) => approach.isHitAt({ x, y }), afterPress);
+    const isHitAt = approach.isHitAt.bind(approach);
+    if (isHitChecked) startHitCheck({ gesture: request.hitCheck!, targets: approach.receivers, isHitAt, afterPress });
     const focused = focusedElement();
     const leavesField = focused !== element && focused?.matches(":read-write,select") === true;
     const isPress = isHitChecked && request.hitCheck === "press";
@@ -381,4 +381,3 @@ export function boundingBox(element: Element): Box | null {
 }
 
 export type { Point } from "../../core/shared/geometry.ts";
-export type { Box } from "../../core/shared/geometry.ts";

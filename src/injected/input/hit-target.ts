@@ -20,7 +20,7 @@ export interface AfterPress {
 interface HitCheck {
   gesture: Gesture;
   targets: Element[];
-  isHitAt: (x: number, y: number) => boolean;
+  isHitAt: (point: Point) => boolean;
   afterPress: () => AfterPress;
   since: number;
   verdict: Verdict;
@@ -53,7 +53,7 @@ function onEvent(event: Event): void {
     const { clientX, clientY } = event as MouseEvent;
     // The path leaves out what is inside a closed shadow root.
     const isHit = hitCheck.targets.some(isInClosedRoot)
-      ? hitCheck.isHitAt(clientX, clientY)
+      ? hitCheck.isHitAt({ x: clientX, y: clientY })
       : hitCheck.targets.some((target) => path.includes(target));
     hitCheck.verdict = isHit || (path[0] instanceof Element ? preview(path[0]) : "the document");
     signal({ verdict: hitCheck.verdict });
@@ -82,18 +82,13 @@ export function areScriptsEnabled(): boolean {
   return ran;
 }
 
-export function startHitCheck(
-  gesture: Gesture,
-  targets: Element[],
-  isHitAt: HitCheck["isHitAt"],
-  afterPress: HitCheck["afterPress"],
-): void {
+export function startHitCheck(check: Omit<HitCheck, "since" | "verdict">): void {
   endHitCheck();
   listenToPointer();
   // Only for now: a lasting touch listener would slow down scrolling.
   for (const type of TOUCH_EVENTS) addEventListener(type, onEvent, { capture: true, passive: false });
   isClickMissing = false;
-  hitCheck = { gesture, targets, isHitAt, afterPress, since: performance.now(), verdict: null };
+  hitCheck = { ...check, since: performance.now(), verdict: null };
 }
 
 export function afterPress(): AfterPress {

@@ -57,26 +57,46 @@ function validity(element: Element, role: string): Pick<AriaJson, "invalid" | "r
   };
 }
 
-class AriaWalk {
-  readonly names: NameLookup;
-  readonly #hasBoxes: boolean;
-  readonly #visited = new Set<Node>();
-
-  constructor(hasBoxes: boolean, answers?: Answers) {
-    this.names = new NameLookup(answers);
-    this.#hasBoxes = hasBoxes;
+function describe(names: NameLookup, element: Element, role: string, content: Content, hasBoxes: boolean): AriaJson {
+  const name = role === "iframe" ? "" : names.name(element, role);
+  const { checked, disabled, expanded, level, pressed, selected } = names.states(element, role);
+  const { invalid, required } = validity(element, role);
+  const stated = { name, checked, disabled, expanded, invalid, level, pressed, required, selected };
+  const node: AriaJson = { role };
+  let key: keyof typeof stated;
+  for (key in stated) if (stated[key]) Object.assign(node, { [key]: stated[key] });
+  if (hasBoxes) {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    node.box = { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
   }
+  const href = role === "link" ? attribute(element, "href") : null;
+  const placeholder = role === "textbox" ? attribute(element, "placeholder") : null;
+  if (href !== null) node.url = href.replace(/^(data:[^,]*,).+/s, "$1…");
+  if (placeholder !== null && placeholder !== name) node.placeholder = placeholder;
+  if (content.length === 1 && typeof content[0] === "string") {
+    if (content[0] !== name) node.text = content[0];
+  } else if (content.length > 0) node.children = content;
+  return node;
+}
 
-  visit(node: Node, into: Content, inTextbox = false, depth = 0): void {
+export function tree(
+  rootId: number | null,
+  hasBoxes: boolean,
+  answers?: Answers,
+): WithNodes<{ nodes: AriaJson[]; questions: number[] }> {
+  const names = new NameLookup(answers);
+  const visited = new Set<Node>();
+
+  function visit(node: Node, into: Content, inTextbox = false, depth = 0): void {
     checkDepth(depth);
-    if (this.#visited.has(node)) return;
-    this.#visited.add(node);
+    if (visited.has(node)) return;
+    visited.add(node);
     if (node.nodeType === Node.TEXT_NODE && !inTextbox) into.push(node.nodeValue!);
     if (!isElement(node) || holdsNoText(node)) return;
     // What hides an ancestor has ended the walk there.
-    const { isShown, isMasked, isBlock, before = "", after = "" } = this.names.cache.once(stylingOf, node);
+    const { isShown, isMasked, isBlock, before = "", after = "" } = names.cache.once(stylingOf, node);
     if (!isShown || (node.matches("optgroup,[aria-hidden]") && isHiddenFromAria(node))) return;
-    const role = /^i?frame$/.test(node.localName) ? "iframe" : this.names.role(node);
+    const role = /^i?frame$/.test(node.localName) ? "iframe" : names.role(node);
     const isNode = role !== undefined && role !== "none" && role !== "presentation";
     const content = isNode ? [] : into;
     const gap = isBlock ? " " : "";
@@ -86,45 +106,16 @@ class AriaWalk {
     } else if (role !== "iframe" && !isMasked) {
       const owned = referencedElements(node, "aria-owns").filter((each) => !isHiddenFromAria(each));
       const children = flatChildren(node).concat(owned);
-      for (const child of children) this.visit(child, content, isNode ? role === "textbox" : inTextbox, depth + 1);
+      for (const child of children) visit(child, content, isNode ? role === "textbox" : inTextbox, depth + 1);
     }
     content.push(after + gap);
-    if (isNode) into.push(this.#describe(node, role, joinTexts(content)));
+    if (isNode) into.push(describe(names, node, role, joinTexts(content), hasBoxes));
   }
 
-  #describe(element: Element, role: string, content: Content): AriaJson {
-    const name = role === "iframe" ? "" : this.names.name(element, role);
-    const { checked, disabled, expanded, level, pressed, selected } = this.names.states(element, role);
-    const { invalid, required } = validity(element, role);
-    const stated = { name, checked, disabled, expanded, invalid, level, pressed, required, selected };
-    const node: AriaJson = { role };
-    let key: keyof typeof stated;
-    for (key in stated) if (stated[key]) Object.assign(node, { [key]: stated[key] });
-    if (this.#hasBoxes) {
-      const { x, y, width, height } = element.getBoundingClientRect();
-      node.box = { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
-    }
-    const href = role === "link" ? attribute(element, "href") : null;
-    const placeholder = role === "textbox" ? attribute(element, "placeholder") : null;
-    if (href !== null) node.url = href.replace(/^(data:[^,]*,).+/s, "$1…");
-    if (placeholder !== null && placeholder !== name) node.placeholder = placeholder;
-    if (content.length === 1 && typeof content[0] === "string") {
-      if (content[0] !== name) node.text = content[0];
-    } else if (content.length > 0) node.children = content;
-    return node;
-  }
-}
-
-export function tree(
-  rootId: number | null,
-  hasBoxes: boolean,
-  answers?: Answers,
-): WithNodes<{ nodes: AriaJson[]; questions: number[] }> {
-  const walk = new AriaWalk(hasBoxes, answers);
   const root = rootId === null ? (document.body ?? document.documentElement) : ids.element(rootId);
   const content: Content = [];
-  if (root && !isHiddenFromAria(root)) walk.visit(root, content);
+  if (root && !isHiddenFromAria(root)) visit(root, content);
   const nodes = joinTexts(content).map((part) => (typeof part === "string" ? { role: "text", text: part } : part));
-  const questions = answers ? [] : [...walk.names.questions];
+  const questions = answers ? [] : [...names.questions];
   return withNodes({ nodes, questions: questions.map(idOf) }, questions);
 }

@@ -26,19 +26,19 @@ export interface QueryRequest {
   shown?: ShownByStep;
 }
 
-export type QueryReply =
-  /** The elements that come with this reply have to be looked up in the accessibility tree. */
-  | { token: number }
-  | {
-      count: number;
-      ids: number[];
-      roleFoundNothing: boolean;
-      first?: { value: unknown };
-      passedOver?: string;
-      /** There is no result yet: these steps have to be looked up in a snapshot first. */
-      toLookUp?: NamedStep[];
-      element?: Progress["element"];
-    };
+export interface QueryResult {
+  count: number;
+  ids: number[];
+  roleFoundNothing?: boolean;
+  first?: { value: unknown };
+  passedOver?: string;
+  /** There is no result yet: these steps have to be looked up in a snapshot first. */
+  toLookUp?: NamedStep[];
+  element?: Progress["element"];
+}
+
+/** With a token, the elements that come with the reply have to be looked up in the accessibility tree. */
+export type QueryReply = QueryResult | { token: number };
 
 export interface Advance {
   request: QueryRequest;
@@ -117,14 +117,14 @@ class Query {
     this.#exact = request.want === "one" ? exactVariant(request.steps) : undefined;
   }
 
-  run(): Exclude<QueryReply, { token: number }> {
+  run(): QueryResult {
     const { steps, want, seesClosedRoots, first } = this.request;
     this.#cache = new DomCache(seesClosedRoots);
     this.#shown = new ShownNames(this.request.shown);
     this.#roleFoundNothing = false;
     let found = this.#all(steps, document);
     const toLookUp = this.tree.open.size === 0 ? this.#shown.toLookUp(this.#cache) : [];
-    if (toLookUp.length > 0) return { count: 0, ids: [], roleFoundNothing: false, toLookUp };
+    if (toLookUp.length > 0) return { count: 0, ids: [], toLookUp };
     const roleFoundNothing = this.#roleFoundNothing;
     let passedOver: string | undefined;
     if (found.length > 1 && this.#exact) {
@@ -245,11 +245,11 @@ function advance(query: Query): Advance {
   return { request, reply: { token: lastToken }, questions: query.tree.open };
 }
 
-export function find(request: QueryRequest): Advance {
+export function startQuery(request: QueryRequest): Advance {
   return advance(new Query(request));
 }
 
-export function resume(token: number, facts: AxNode[]): Advance {
+export function resumeQuery(token: number, facts: AxNode[]): Advance {
   const query = suspended.get(token);
   if (!query) throw new Error(`More than ${MOST_SUSPENDED} role lookups ran at once`);
   suspended.delete(token);

@@ -1,6 +1,5 @@
 // Finds the headings of a Markdown text, and the sections under them.
-import { hasWholeWords } from "../../core/shared/whole-words.ts";
-import { normalize, textMatcher, type TextPattern } from "../../core/text.ts";
+import { hasWholeWords, normalize, textMatcher, type TextPattern } from "../../core/text.ts";
 
 export interface Heading {
   title: string;

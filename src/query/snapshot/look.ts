@@ -1,9 +1,8 @@
 // What an agent prints last: the page once it has settled.
 import type { Progress } from "../../core/progress.ts";
-import { SETTLE_TIMEOUT_MS, settle } from "../../tab/settle.ts";
+import { settle, SETTLE_TIMEOUT_MS } from "../../tab/settle.ts";
 import { checkMaxChars } from "../on-demand.ts";
-import { readTarget } from "../read-target.ts";
-import type { Target } from "../resolve.ts";
+import { readTarget, type Target } from "../resolve.ts";
 import { DEFAULT_MAX_CHARS, describePage } from "./describe-page.ts";
 import { followSourceMaps } from "./news.ts";
 

@@ -8,8 +8,7 @@ import { toPattern } from "../../core/text.ts";
 import { networkWork } from "../../tab/settle.ts";
 import { World } from "../../tab/world.ts";
 import { checkMaxChars } from "../on-demand.ts";
-import { readTarget } from "../read-target.ts";
-import type { Target } from "../resolve.ts";
+import { readTarget, type Target } from "../resolve.ts";
 import { type Line, toLines } from "./format.ts";
 import {
   MODAL_NOTE,

@@ -1,8 +1,9 @@
 // Writes public calls in the format of Playwright's trace viewer.
 import { resultWithin } from "../../core/duration.ts";
+import type { Size } from "../../core/shared/geometry.ts";
 import { DEFAULT_VIEWPORT } from "../../protocol/messages.ts";
 import type { Tab, TabOwner } from "../../tab/tab.ts";
-import { settingOf, type Size } from "../emulation.ts";
+import { settingOf } from "../emulation.ts";
 import type { ApiCall } from "../instrumentation.ts";
 
 export interface TraceSettings {

@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { ignore } from "../../core/errors.ts";
+import type { Size } from "../../core/shared/geometry.ts";
 import { confinedError } from "../../system/file-fence.ts";
 
 /** A WebM file that ffmpeg makes of JPEG frames. Chrome sends one only on a change, so each is repeated until the next. */
@@ -13,7 +14,7 @@ export class WebmFile {
   #shown: Uint8Array | undefined;
   #count = 0;
 
-  constructor(title: string, path: string, { width, height }: { width: number; height: number }, fps: number) {
+  constructor(title: string, path: string, { width, height }: Size, fps: number) {
     this.path = resolve(path);
     this.#fps = fps;
     const fit = `scale=${width}:${height}:force_original_aspect_ratio=decrease,pad=${width}:${height}:-1:-1:gray`;

@@ -1,9 +1,8 @@
 // Finds the elements that a locator without a match may have meant.
 
 import { overlap } from "../../../core/shared/geometry.ts";
-import { hasWholeWords } from "../../../core/shared/whole-words.ts";
 import { similarity } from "../../../core/similarity.ts";
-import { normalize } from "../../../core/text.ts";
+import { hasWholeWords, normalize } from "../../../core/text.ts";
 import { domRole } from "../../aria/roles.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { attribute, flatContains } from "../../dom/tree.ts";

@@ -1,6 +1,5 @@
 // Decides which controls are in the row, card or section that has some text.
-import { hasWholeWords } from "../../../core/shared/whole-words.ts";
-import { normalize, textMatcher, type TextPattern } from "../../../core/text.ts";
+import { hasWholeWords, normalize, textMatcher, type TextPattern } from "../../../core/text.ts";
 import { holdsNoText } from "../../dom/cache.ts";
 import { isSecret } from "../../dom/states.ts";
 import { attribute, flatChildren, flatContains, flatParent, isElement, selfAndAncestors } from "../../dom/tree.ts";

@@ -1,1 +1,0 @@
-export { readableHtml } from "./readable-html.ts";
