@@ -1,4 +1,5 @@
 import { UsageError } from "./errors.ts";
+import type { Signal } from "./signal.ts";
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 /** Timers overflow past this. */
@@ -37,6 +38,13 @@ export function settlesWithin(work: Promise<unknown>, milliseconds: number): Pro
     timer.addEventListener("abort", expire);
     work.then(settled, settled);
   });
+}
+
+/** Whether `check` holds within the time. It runs now and after each `change`. */
+export async function holdsWithin<T>(change: Signal<T>, check: () => boolean, milliseconds: number): Promise<boolean> {
+  const { promise, resolve } = Promise.withResolvers<void>();
+  using _listening = change.listen(() => check() && resolve());
+  return check() || (await settlesWithin(promise, milliseconds));
 }
 
 /** The result of `work`, or undefined if it fails or is late. */

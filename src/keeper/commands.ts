@@ -10,11 +10,13 @@ import type { Params, Result } from "../protocol/types.ts";
 import type { Client } from "./client.ts";
 import { withheldFrom } from "./guards/credential-hosts.ts";
 import { noteAnsweredMocks } from "./guards/mocks.ts";
+import { addResult, readResults } from "./output/map-results.ts";
+import { handleTrace } from "./output/traces.ts";
 import type { Runners } from "./runners.ts";
 import type { Services } from "./services.ts";
 import type { Space } from "./space.ts";
 import { noteOpenDialogs } from "./tabs/dialogs.ts";
-import { Liveness } from "./tabs/liveness.ts";
+import { pingPage } from "./tabs/liveness.ts";
 import { findMappedScripts } from "./tabs/source-map-urls.ts";
 import type { TabRecord } from "./tabs/tab-record.ts";
 
@@ -38,10 +40,10 @@ function swap(texts: Map<string, string>, key: string, text: string | undefined,
 /** What the keeper does for each of its own commands. */
 export function commandHandlers(services: Services, runners: Runners): Handlers {
   const { browser, spaces, lifecycle, sessions, targets, downloads, logins, permissions, clipboard, proxy } = services;
-  const { secrets, network, steps, traces, hars, results, siteTools, walls } = services;
+  const { secrets, network, steps, hars, siteTools, walls } = services;
   const { connection } = browser;
   const audits = new WeakMap<Space, Map<string, string>>();
-  const liveness = new Liveness(connection);
+  const resultsFolder = (spaceId: number): string => spaces.pathOf(spaces.get(spaceId), "results");
 
   async function usableSpace(spaceId: number, client: Client): Promise<Space> {
     const space = spaces.get(spaceId);
@@ -94,7 +96,7 @@ export function commandHandlers(services: Services, runners: Runners): Handlers 
       if (connection.isClosed && browser.keepsProfile && client.used.size > 0)
         throw new BrowserUnavailableError(LOGINS_UNSAVED);
     },
-    "Ego.pingPage": (params) => liveness.pingPage(params),
+    "Ego.pingPage": (params) => pingPage(connection, params),
     "Ego.paste": async ({ tabId, content }, client) => ({
       hasArrived: await clipboard.paste(usableTab(tabId, client), content, browser.headed),
     }),
@@ -104,7 +106,7 @@ export function commandHandlers(services: Services, runners: Runners): Handlers 
       ...network,
       proxy: (spaceId === undefined ? undefined : spaces.get(spaceId).proxy) ?? network.proxy,
     }),
-    "Ego.trace": (params) => traces.handle(spaces.get(params.spaceId), params),
+    "Ego.trace": (params) => handleTrace(spaces, params),
     "Ego.startHar"(params, client) {
       const { owner, space } = scopeOf(params.scope);
       space.checkAccess(client);
@@ -149,8 +151,8 @@ export function commandHandlers(services: Services, runners: Runners): Handlers 
     "Ego.closeSpace": ({ spaceId }, client) => lifecycle.close(spaces.get(spaceId), client),
     "Ego.saveState": ({ space, changes }) => spaces.mergeState(space, changes),
 
-    "Ego.readResults": ({ spaceId, name }) => results.read(spaces.get(spaceId), name),
-    "Ego.addResult": ({ spaceId, name, result }) => results.add(spaces.get(spaceId), name, result),
+    "Ego.readResults": ({ spaceId, name }) => readResults(resultsFolder(spaceId), name),
+    "Ego.addResult": ({ spaceId, name, result }) => addResult(resultsFolder(spaceId), name, result),
 
     async "Ego.openTab"({ spaceId, temporary }, client) {
       const space = await usableSpace(spaceId, client);

@@ -1,7 +1,7 @@
 import type { Transport } from "../cdp/transport.ts";
 import { isMacApp, MAC_APP_WARNING } from "../chrome/find.ts";
 import { describeOldBrowser } from "../chrome/launch.ts";
-import { delay, settlesWithin } from "../core/duration.ts";
+import { delay, holdsWithin, settlesWithin } from "../core/duration.ts";
 import { BrowserUnavailableError, ignore, messageOf, UsageError } from "../core/errors.ts";
 import { LIMITS } from "../core/limits.ts";
 import { Signal } from "../core/signal.ts";
@@ -121,7 +121,7 @@ export class Keeper {
     const network = { proxy: options.proxy, caCerts: readCaCerts(options), allowDomains: options.allowDomains };
     const secrets = this.#secrets;
     const spaces = new Spaces(folder, this.#note, () => secrets.mask);
-    for (const path of exitStateFilesIn(folder)) saveExitState(path, spaces, this.#note);
+    for (const path of exitStateFilesIn(folder)) saveExitState(path, spaces);
     const browser = await openBrowser(options, this.#options, network.caCerts, {
       note: (text) => this.#clients.forEach((client) => client.greeted && client.note(text)),
       signal: this.#cancelStart.signal,
@@ -130,7 +130,7 @@ export class Keeper {
     if (warning) this.#note(warning);
     if (!browser.headed && isMacApp(browser.process?.executable ?? "")) this.#note(MAC_APP_WARNING);
     const { connection } = browser;
-    const services = new Services(browser, this.#options, { spaces, secrets, network, note: this.#note });
+    const services = new Services(browser, this.#options, { spaces, secrets, network });
     const { targets, authenticator, proxy, downloads, permissions, logins } = services;
     if (!browser.attachment)
       connection.closeReason = "The browser exited. The next call starts it again and reopens the tabs.";
@@ -218,11 +218,7 @@ export class Keeper {
   /** Stops for another build, but not while a script runs, a person holds a space or a download runs. */
   async #makeWay(canServeIt: boolean): Promise<boolean> {
     const isInUse = (): boolean => [...this.#clients].some((client) => client.greeted);
-    if (isInUse() && !canServeIt) {
-      const free = Promise.withResolvers<void>();
-      using _listening = this.#clientLeft.listen(() => isInUse() || free.resolve());
-      await settlesWithin(free.promise, UPGRADE_WAIT_MS);
-    }
+    if (isInUse() && !canServeIt) await holdsWithin(this.#clientLeft, () => !isInUse(), UPGRADE_WAIT_MS);
     if (isInUse() || this.#isNeeded()) {
       if (canServeIt) return false;
       const user = isInUse() ? "a script, a REPL or a watch page" : "a person who holds a space, or a download";
@@ -258,7 +254,7 @@ export class Keeper {
       return;
     }
     const { proxy, browser, spaces, logins, steps, targets } = this.#running;
-    const hasExited = saveExitState(exitStateFile(this.#options.folder, client.id), spaces, this.#note);
+    const hasExited = saveExitState(exitStateFile(this.#options.folder, client.id), spaces);
     const wasKilled = !hasExited && !client.isFinished;
     if (wasKilled && proxy.actions.onKilled(client)) spaces.changed();
     if (!client.person) steps.onScriptEnded(client, wasKilled && !this.#stopping);
@@ -297,9 +293,8 @@ export class Keeper {
 
   /** The tabs of an attached browser stay open without us, but for those of isolated spaces. */
   #wouldLoseEntries(): boolean {
-    return (
-      this.#running?.spaces.tabs().some((tab) => tab.hasEntries && (!this.#launch.cdp || tab.space.isolated)) ?? false
-    );
+    const tabs = this.#running?.spaces.tabs() ?? [];
+    return tabs.some((tab) => tab.hasEntries && (!this.#launch.cdp || tab.space.isolated));
   }
 
   async #stop(cause: string): Promise<void> {

@@ -128,13 +128,8 @@ export class Runners {
       client.emit({ method: "Ego.script", params: script });
     });
     if (fence) void runner.limitMemory();
-    if (
-      !(await settlesWithin(
-        Promise.race([runner.accepted.promise, runner.ended]),
-        fence ? CONFINED_START_LIMIT_MS : START_LIMIT_MS,
-      ))
-    )
-      runner.kill();
+    const starting = Promise.race([runner.accepted.promise, runner.ended]);
+    if (!(await settlesWithin(starting, fence ? CONFINED_START_LIMIT_MS : START_LIMIT_MS))) runner.kill();
     return { ending: await runner.ended };
   }
 

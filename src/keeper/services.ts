@@ -11,9 +11,7 @@ import type { Secrets } from "./guards/secrets.ts";
 import type { KeeperOptions } from "./keeper.ts";
 import { Downloads } from "./output/downloads.ts";
 import { Hars } from "./output/hars.ts";
-import { MapResults } from "./output/map-results.ts";
 import { StepLog } from "./output/step-log.ts";
-import { Traces } from "./output/traces.ts";
 import { SpaceLifecycle } from "./space-lifecycle.ts";
 import type { Spaces } from "./spaces.ts";
 import { Logins } from "./storage/logins.ts";
@@ -24,7 +22,7 @@ import { Targets } from "./tabs/targets.ts";
 import { WallNotes } from "./tabs/wall-notes.ts";
 
 /** What a keeper has before its browser is up. */
-type Profile = Pick<Services, "spaces" | "secrets" | "network"> & { note: (text: string) => void };
+type Profile = Pick<Services, "spaces" | "secrets" | "network">;
 
 /** The parts of a keeper whose browser is up. */
 export class Services {
@@ -42,15 +40,12 @@ export class Services {
   readonly logins: Logins;
   readonly steps: StepLog;
   readonly walls: WallNotes;
-  readonly traces: Traces;
-  readonly results: MapResults;
   readonly hars: Hars;
   readonly siteTools = new SiteToolsNote();
   readonly lifecycle: SpaceLifecycle = new SpaceLifecycle(this);
 
-  constructor(browser: Browser, options: KeeperOptions, { spaces, secrets, network, note }: Profile) {
+  constructor(browser: Browser, options: KeeperOptions, { spaces, secrets, network }: Profile) {
     const { connection } = browser;
-    const { folder, downloadsFolder, ownFilesLog } = options;
     this.browser = browser;
     this.spaces = spaces;
     this.secrets = secrets;
@@ -61,12 +56,10 @@ export class Services {
     this.clipboard = new SharedClipboard(browser, this.permissions);
     this.proxy = new CdpProxy(this);
     this.authenticator = new Authenticator(connection, spaces, network.proxy);
-    this.downloads = new Downloads(browser, spaces, this.targets, downloadsFolder, ownFilesLog);
-    this.logins = new Logins(browser, spaces, this.targets, folder, note);
-    this.steps = new StepLog(folder, note, () => secrets.mask);
+    this.downloads = new Downloads(browser, spaces, this.targets, options);
+    this.logins = new Logins(browser, spaces, this.targets);
+    this.steps = new StepLog(spaces);
     this.walls = new WallNotes(browser);
-    this.traces = new Traces(folder, () => secrets.mask);
-    this.results = new MapResults(folder);
     this.targets.crashed.listen((tab) => this.steps.addEvent(tab.space, TAB_CRASHED, `It showed ${tab.shortUrl}`));
     this.targets.tabEvents.listen(({ shared, event }) => this.#onTabEvent(shared, event));
     this.hars = new Hars(connection, this.targets, secrets);

@@ -66,20 +66,16 @@ export class SpaceLifecycle {
   }
 
   async close(space: Space, client: Client): Promise<Result<"Ego.closeSpace">> {
-    const { browser, spaces, targets, hars, logins, clipboard, steps, results, traces, authenticator } = this.#services;
+    const { browser, spaces, targets, hars, clipboard, authenticator } = this.#services;
     space.checkAccess(client);
     const recorded = await hars.stop(space);
     while (space.tabs.length > 0) await Promise.all(space.tabs.map((tab) => targets.close(tab)));
     spaces.remove(space);
-    logins.forget(space);
     space.emit({ method: "Ego.spaceClosed", params: { spaceId: space.id } });
     const { browserContextId } = space;
     if (browserContextId)
       await browser.connection.send("Target.disposeBrowserContext", { browserContextId }).catch(ignore);
     clipboard.forget(space);
-    steps.forget(space);
-    results.forget(space);
-    traces.forget(space);
     await authenticator.update();
     return recorded;
   }
@@ -88,10 +84,8 @@ export class SpaceLifecycle {
   introduce(space: Space, client: Client): void {
     space.follow(client);
     client.selected = space;
-    client.emit({
-      method: "Ego.state",
-      params: { spaceId: space.id, entries: this.#services.spaces.readState(space) },
-    });
+    const entries = this.#services.spaces.readState(space);
+    client.emit({ method: "Ego.state", params: { spaceId: space.id, entries } });
   }
 
   setOwnership(space: Space, ownership: Space["ownership"], handOff?: HandOff): void {

@@ -4,6 +4,7 @@ import { LIMITS, megabytes } from "../core/limits.ts";
 import type { SecretMask } from "../core/secret-mask.ts";
 import { quote } from "../core/text.ts";
 import type { SpaceName } from "../protocol/messages.ts";
+import { succeeds } from "../system/os.ts";
 import { VersionedFile } from "../system/versioned-file.ts";
 import type { Client } from "./client.ts";
 import { type SavedSpace, Space } from "./space.ts";
@@ -19,6 +20,9 @@ interface SavedSpaces {
 type StateEntries = [key: string, value: string][];
 
 const SAVE_DELAY_MS = 250;
+/** Each of a space's files is named by one of these and the space's id. */
+const FILE_KINDS = ["state", "cookies", "local-storage", "indexed-db", "steps", "results", "trace"] as const;
+type FileKind = (typeof FILE_KINDS)[number];
 
 function isValid({ nextId, spaces }: SavedSpaces): boolean {
   const hasSetups = ({ setups }: SavedSpace | SavedTab): boolean =>
@@ -31,9 +35,8 @@ function isValid({ nextId, spaces }: SavedSpaces): boolean {
 
 /** Without the list of spaces, a new one must still not inherit the state or the logins of an old one. */
 function highestIdIn(folder: string): number {
-  const idOf = (name: string): number =>
-    Number(/^(?:state|cookies|local-storage|indexed-db|steps|results)-(\d+)/.exec(name)?.[1] ?? 0);
-  return Math.max(0, ...[...Deno.readDirSync(folder)].map(({ name }) => idOf(name)));
+  const pattern = new RegExp(`^(?:${FILE_KINDS.join("|")})-(\\d+)`);
+  return Math.max(0, ...[...Deno.readDirSync(folder)].map(({ name }) => Number(pattern.exec(name)?.[1] ?? 0)));
 }
 
 /** All the spaces of a profile, and their files. */
@@ -41,19 +44,19 @@ export class Spaces {
   all: Space[];
   /** Why the last keeper ended, if it had tabs open. */
   readonly restartedAfter: string | undefined;
-  readonly #folder: string;
+  readonly folder: string;
+  /** Tells of a fault with the files, which concerns no one space. */
+  readonly report: (note: string) => void;
+  readonly mask: () => SecretMask;
   readonly #file: VersionedFile<SavedSpaces>;
-  readonly #report: (note: string) => void;
   #nextId: number;
   #saveTimer: NodeJS.Timeout | undefined;
   #endedBy: string | undefined;
 
-  readonly #mask: () => SecretMask;
-
   constructor(folder: string, report: (note: string) => void, mask: () => SecretMask) {
-    this.#mask = mask;
-    this.#folder = folder;
-    this.#report = report;
+    this.folder = folder;
+    this.report = report;
+    this.mask = mask;
     this.#file = new VersionedFile(`${folder}/spaces.json`, 1, isValid);
     const saved = this.#file.read(report);
     this.all = (saved?.spaces ?? []).map((space) => new Space(space));
@@ -112,11 +115,17 @@ export class Spaces {
     space.isClosed = true;
     this.all = this.all.filter((each) => each !== space);
     this.save();
-    this.#stateFile(space).remove();
+    const paths = FILE_KINDS.flatMap((kind) => ["", ".json", ".jsonl"].map((end) => this.pathOf(space, kind) + end));
+    for (const path of paths) succeeds(() => Deno.removeSync(path, { recursive: true }));
+  }
+
+  /** Without an ending. What is kept there is removed with the space. */
+  pathOf({ id }: Space, kind: FileKind): string {
+    return `${this.folder}/${kind}-${id}`;
   }
 
   readState(space: Space): StateEntries {
-    return this.#stateFile(space).read(this.#report)?.entries ?? [];
+    return this.#stateFile(space).read(this.report)?.entries ?? [];
   }
 
   mergeState(name: SpaceName, changes: [key: string, value: string | null][]): void {
@@ -147,7 +156,7 @@ export class Spaces {
     try {
       this.save();
     } catch (error) {
-      this.#report(messageOf(error));
+      this.report(messageOf(error));
     }
   }
 
@@ -169,7 +178,7 @@ export class Spaces {
     clearTimeout(this.#saveTimer);
     this.#saveTimer = undefined;
     const spaces = this.all.filter((space) => !space.personal).map((space) => space.toJSON());
-    const { inReport, values } = this.#mask();
+    const { inReport, values } = this.mask();
     // A stored URL is loaded again, so it gets no mask: a password in it is left empty.
     const storable = (url: string): string => withoutPasswords(url, values.passwords, "");
     for (const space of spaces) {
@@ -188,7 +197,7 @@ export class Spaces {
   }
 
   #stateFile(space: Space): VersionedFile<{ entries: StateEntries }> {
-    return new VersionedFile(`${this.#folder}/state-${space.id}.json`, 1, ({ entries }) =>
+    return new VersionedFile(`${this.pathOf(space, "state")}.json`, 1, ({ entries }) =>
       entries.every(([key, value]) => typeof key === "string" && JSON.parse(value) !== undefined),
     );
   }

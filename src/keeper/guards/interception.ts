@@ -123,34 +123,22 @@ export class Interception {
     const { url, headers } = params.request;
     const { requestId, resourceType, frameId } = params;
     const isForTab = this.isForTab(shared, url);
+    const fail = (errorReason: Protocol.Network.ErrorReason): void =>
+      this.#connection.post("Fetch.failRequest", { requestId, errorReason }, sessionId);
+    const pass = (changed?: Protocol.Fetch.HeaderEntry[]): void =>
+      this.#connection.post("Fetch.continueRequest", { requestId, headers: changed }, sessionId);
     if (isForTab && answerFromMock(this.#connection, shared, params)) return;
-    if (shared.isServiceWorker) {
-      if (isForTab && isOffline(tab))
-        return this.#connection.post(
-          "Fetch.failRequest",
-          { requestId, errorReason: "InternetDisconnected" },
-          sessionId,
-        );
-      return this.#connection.post("Fetch.continueRequest", { requestId }, sessionId);
-    }
-    if (tab.temporary?.render === false && MEDIA_TYPES.includes(resourceType))
-      return this.#connection.post("Fetch.failRequest", { requestId, errorReason: "Aborted" }, sessionId);
+    if (shared.isServiceWorker) return isForTab && isOffline(tab) ? fail("InternetDisconnected") : pass();
+    if (tab.temporary?.render === false && MEDIA_TYPES.includes(resourceType)) return fail("Aborted");
     const host = hostOf(url);
     const { sent = [], withheld = [] } = Object.groupBy(extraHeaders(tab).filter(isGuarded), ({ setup }) =>
       admitHost(setup, host) ? "sent" : "withheld",
     );
     if (resourceType === "Document" && frameId === tab.targetId)
       for (const { setup } of withheld) noteWithheld(tab.space, setup, host);
+    if (sent.length === 0) return pass();
     const others = Object.entries(headers).filter(([name]) => !sent.some((each) => each.name === name.toLowerCase()));
-    const changed = [
-      ...others.map(([name, value]) => ({ name, value })),
-      ...sent.map(({ name, value }) => ({ name, value })),
-    ];
-    this.#connection.post(
-      "Fetch.continueRequest",
-      { requestId, headers: sent.length > 0 ? changed : undefined },
-      sessionId,
-    );
+    pass([...others.map(([name, value]) => ({ name, value })), ...sent.map(({ name, value }) => ({ name, value }))]);
   }
 }
 

@@ -5,7 +5,7 @@ import { settlesWithin } from "../../core/duration.ts";
 import { ignore } from "../../core/errors.ts";
 import type { SecretMask } from "../../core/secret-mask.ts";
 import type { FrameState } from "../../protocol/tab-model.ts";
-import { evaluateInFrame } from "../tabs/injected-calls.ts";
+import { callInFrame } from "../tabs/injected-calls.ts";
 import type { TabRecord } from "../tabs/tab-record.ts";
 
 const PAGE_PATIENCE_MS = 8000;
@@ -14,12 +14,11 @@ const PAGE_PATIENCE_MS = 8000;
 const underWay = new WeakMap<TabRecord, number>();
 
 async function maskFrame(connection: Connection, frame: FrameState, mask: SecretMask): Promise<void> {
-  const texts = ((await evaluateInFrame(connection, frame, (api) => `${api}.pageTexts()`)) ?? []) as string[];
+  const texts = ((await callInFrame(connection, frame, "pageTexts()")) ?? []) as string[];
   const changes = mask
     .inPieces(texts)
     .flatMap((masked, index) => (masked === texts[index] ? [] : [[texts[index], masked]]));
-  if (changes.length > 0)
-    await evaluateInFrame(connection, frame, (api) => `${api}.maskTexts(${JSON.stringify(changes)})`);
+  if (changes.length > 0) await callInFrame(connection, frame, `maskTexts(${JSON.stringify(changes)})`);
 }
 
 export async function withSecretsMasked<T>(
@@ -34,7 +33,7 @@ export async function withSecretsMasked<T>(
   const restore = (): void => {
     underWay.set(tab, underWay.get(tab)! - 1);
     for (const frame of underWay.get(tab) === 0 ? frames() : [])
-      evaluateInFrame(connection, frame, (api) => `${api}.restoreTexts()`).catch(ignore);
+      callInFrame(connection, frame, "restoreTexts()").catch(ignore);
   };
   if (!(await settlesWithin(masking, PAGE_PATIENCE_MS))) {
     void masking.then(restore, restore);

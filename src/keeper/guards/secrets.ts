@@ -12,7 +12,7 @@ import { quote } from "../../core/text.ts";
 import type { FrameState } from "../../protocol/tab-model.ts";
 import type { Params } from "../../protocol/types.ts";
 import { type StoredSecret, changeSecrets, readSecrets } from "../../system/secret-store.ts";
-import { evaluateInFrame } from "../tabs/injected-calls.ts";
+import { callInFrame } from "../tabs/injected-calls.ts";
 import type { TabRecord } from "../tabs/tab-record.ts";
 import { RecordingMask } from "./recording-mask.ts";
 
@@ -94,7 +94,7 @@ export class Secrets {
     const frames = [...(tab.live?.model.frames.values() ?? [])].map((frame) => ({ ...frame }));
     // A script may have changed our code in the page, but `location` cannot be forged.
     const asking = frames.map((frame) =>
-      evaluateInFrame(connection, frame, (api) => `${api}.hasFocusedField()&&location.href`).catch(ignore),
+      callInFrame(connection, frame, "hasFocusedField()&&location.href").catch(ignore),
     );
     await settlesWithin(Promise.all(asking), PAGE_PATIENCE_MS);
     const answers = await Promise.all(asking.map((answer) => Promise.race([answer, Promise.resolve(false)])));
@@ -130,11 +130,8 @@ export class Secrets {
         await this.recordings.onTyping(connection, origin, text);
       }
       // Input from the browser would go to whichever document has the focus by then. This can reach only the one that was checked.
-      const isKept = await evaluateInFrame(
-        connection,
-        frame,
-        (api) => `${api}.${asKeys ? "typeSecret" : "fillSecret"}(${JSON.stringify(part)})`,
-      ).catch(ignoreContextLost);
+      const call = `${asKeys ? "typeSecret" : "fillSecret"}(${JSON.stringify(part)})`;
+      const isKept = await callInFrame(connection, frame, call).catch(ignoreContextLost);
       if (isKept === false) throw new Error(`The field did not keep the secret ${quote(name)}`);
       if (asKeys?.delay) await delay(Math.min(asKeys.delay, PAGE_PATIENCE_MS));
     }

@@ -1,13 +1,14 @@
 import type { Browser } from "../../chrome/browser.ts";
+import { holdsWithin } from "../../core/duration.ts";
 import { ignore, messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import { Progress } from "../../core/progress.ts";
 import { Signal } from "../../core/signal.ts";
 import { quote, truncate } from "../../core/text.ts";
 import type { DownloadState } from "../../protocol/messages.ts";
 import type { CdpEvent } from "../../protocol/types.ts";
 import { pathExists, removeIfPresent } from "../../system/os.ts";
 import { recordOwnFile } from "../../system/own-files.ts";
+import type { KeeperOptions } from "../keeper.ts";
 import type { Spaces } from "../spaces.ts";
 import type { TabRecord } from "../tabs/tab-record.ts";
 import type { Targets } from "../tabs/targets.ts";
@@ -39,11 +40,11 @@ export class Downloads {
   readonly #canceled = new Set<string>();
   readonly #ended = new Signal();
 
-  constructor(browser: Browser, spaces: Spaces, targets: Targets, folder: string, ownFilesLog?: string) {
+  constructor(browser: Browser, spaces: Spaces, targets: Targets, { downloadsFolder, ownFilesLog }: KeeperOptions) {
     this.#browser = browser;
     this.#spaces = spaces;
     this.#targets = targets;
-    this.#folder = folder;
+    this.#folder = downloadsFolder;
     this.#ownFilesLog = ownFilesLog;
     for (const space of spaces.all) {
       for (const { guid, suggestedFilename } of space.downloads.splice(0)) {
@@ -57,22 +58,16 @@ export class Downloads {
     const running = this.#running.get(guid);
     if (!running) return;
     this.#canceled.add(guid);
-    await this.#browser.connection.send("Browser.cancelDownload", {
-      guid,
-      browserContextId: running.tab.space.browserContextId,
-    });
+    const { browserContextId } = running.tab.space;
+    await this.#browser.connection.send("Browser.cancelDownload", { guid, browserContextId });
   }
 
   /** Waits for those that are running. It cancels what is left after that, and gives the names. */
   async finish(patience: number): Promise<string[]> {
-    const untilIdle = async (limit: number): Promise<void> => {
-      using progress = new Progress("downloads", limit);
-      await progress.until(this.#ended, () => !this.isBusy).catch(ignore);
-    };
-    await untilIdle(patience);
+    await holdsWithin(this.#ended, () => !this.isBusy, patience);
     const lost = [...this.#running.values()].map(({ state }) => state);
     for (const { guid } of lost) this.cancel(guid).catch(ignore);
-    await untilIdle(CANCEL_PATIENCE_MS);
+    await holdsWithin(this.#ended, () => !this.isBusy, CANCEL_PATIENCE_MS);
     for (const { guid } of lost) this.#removePartial(guid);
     return lost.map(({ suggestedFilename }) => suggestedFilename);
   }
@@ -118,8 +113,7 @@ export class Downloads {
 
   /** What a page prints becomes a PDF download. */
   print(tab: TabRecord, page: PrintedPage): void {
-    const queue = this.#printQueues.get(tab) ?? { length: 0, done: Promise.resolve() };
-    this.#printQueues.set(tab, queue);
+    const queue = this.#printQueues.getOrInsert(tab, { length: 0, done: Promise.resolve() });
     if (queue.length >= LIMITS.waitingPrints) {
       if (!queue.isOverLimit)
         tab.space.note(`the page keeps printing: it gets no PDF while ${LIMITS.waitingPrints} are still being made`);

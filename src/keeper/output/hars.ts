@@ -129,11 +129,8 @@ class Recording {
     this.#open.set(requestId, recorded);
     if (!request.hasPostData || this.settings.omitsContent) return;
     const asking = this.#connection.send("Network.getRequestPostData", { requestId }, sessionId);
-    this.#read(
-      recorded,
-      "postData",
-      asking.then(({ postData, base64Encoded }) => ({ body: postData, base64Encoded })),
-    );
+    const reading = asking.then(({ postData, base64Encoded }) => ({ body: postData, base64Encoded }));
+    this.#read(recorded, "postData", reading);
   }
 
   #read(

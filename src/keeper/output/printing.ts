@@ -4,7 +4,7 @@ import { settlesWithin } from "../../core/duration.ts";
 import { ignore } from "../../core/errors.ts";
 import type { PageCopy, PageSignal } from "../../core/shared/page-signal.ts";
 import type { Space } from "../space.ts";
-import { evaluateInFrame } from "../tabs/injected-calls.ts";
+import { callInFrame } from "../tabs/injected-calls.ts";
 import type { TabRecord } from "../tabs/tab-record.ts";
 import type { Targets } from "../tabs/targets.ts";
 
@@ -29,7 +29,7 @@ async function printIfUnchanged(
 ): Promise<Uint8Array | undefined> {
   if (!live || listens) return undefined;
   const isUnchanged = async (): Promise<boolean> => {
-    const current = evaluateInFrame(connection, live.model.mainFrame, (api) => `${api}.copyPage().html`);
+    const current = callInFrame(connection, live.model.mainFrame, "copyPage().html");
     return (await settlesWithin(current, PAGE_PATIENCE_MS)) && (await current) === html;
   };
   if (!(await isUnchanged())) return undefined;
@@ -64,11 +64,8 @@ async function printCopy(
       { name: "content-security-policy", value: "script-src 'none'" },
     ];
     const body = new TextEncoder().encode(html).toBase64();
-    connection.post(
-      "Fetch.fulfillRequest",
-      { requestId: params.requestId, responseCode: 200, responseHeaders, body },
-      sessionId,
-    );
+    const answer = { requestId: params.requestId, responseCode: 200, responseHeaders, body };
+    connection.post("Fetch.fulfillRequest", answer, sessionId);
     connection.post("Fetch.disable", undefined, sessionId);
   });
   try {

@@ -1,32 +1,28 @@
 import { messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
-import type { SecretMask } from "../../core/secret-mask.ts";
 import { truncate } from "../../core/text.ts";
 import type { LoggedStep, Replay } from "../../protocol/messages.ts";
 import { SCRIPT_FAILED, SCRIPT_KILLED, SCRIPT_STOPPED, UNDER_WAY } from "../../protocol/steps.ts";
 import { VersionedFile } from "../../system/versioned-file.ts";
 import type { Client } from "../client.ts";
 import type { Space } from "../space.ts";
+import type { Spaces } from "../spaces.ts";
 
 const SAVE_DELAY_MS = 1000;
 const LONGEST_TEXT = 500;
 
 /** The latest steps of each space's scripts. They last through a restart. */
 export class StepLog {
-  readonly #folder: string;
-  readonly #report: (note: string) => void;
-  readonly #mask: () => SecretMask;
-  readonly #steps = new Map<Space, LoggedStep[]>();
+  readonly #spaces: Spaces;
+  readonly #steps = new WeakMap<Space, LoggedStep[]>();
   readonly #unsaved = new Set<Space>();
   /** The calls that each script is in, by space. They are not stored. */
   readonly #running = new Map<Client, Map<Space, LoggedStep[]>>();
   /** The scripts that have told how they ended. */
   readonly #failed = new WeakSet<Client>();
 
-  constructor(folder: string, report: (note: string) => void, mask: () => SecretMask) {
-    this.#mask = mask;
-    this.#folder = folder;
-    this.#report = report;
+  constructor(spaces: Spaces) {
+    this.#spaces = spaces;
   }
 
   /** The steps that have ended, and then those that are under way. */
@@ -35,12 +31,12 @@ export class StepLog {
   }
 
   #ended(space: Space): LoggedStep[] {
-    return this.#steps.getOrInsertComputed(space, () => this.#file(space).read(this.#report)?.steps ?? []);
+    return this.#steps.getOrInsertComputed(space, () => this.#file(space).read(this.#spaces.report)?.steps ?? []);
   }
 
   /** The steps of a script that are under way take the place of those that it sent before. */
   add(space: Space, added: LoggedStep[], script?: Client): void {
-    const short = (text: string): string => truncate(this.#mask().inReport(String(text)), LONGEST_TEXT);
+    const short = (text: string): string => truncate(this.#spaces.mask().inReport(String(text)), LONGEST_TEXT);
     const bounded = added.slice(-LIMITS.steps).map(({ time, line, action, element, outcome, replay }) => ({
       time: truncate(String(time), LONGEST_TEXT),
       line: Number(line) || undefined,
@@ -65,7 +61,7 @@ export class StepLog {
 
   #storable(replay: Replay): Replay | undefined {
     if (JSON.stringify(replay).length > LIMITS.replayLength) return undefined;
-    const { inReport } = this.#mask();
+    const { inReport } = this.#spaces.mask();
     return { ...replay, code: inReport(String(replay.code)), value: replay.value && inReport(String(replay.value)) };
   }
 
@@ -90,22 +86,16 @@ export class StepLog {
   save(): void {
     for (const space of this.#unsaved) {
       try {
-        this.#file(space).write({ steps: this.#ended(space) });
+        if (!space.isClosed) this.#file(space).write({ steps: this.#ended(space) });
       } catch (error) {
-        this.#report(messageOf(error));
+        this.#spaces.report(messageOf(error));
       }
     }
     this.#unsaved.clear();
   }
 
-  forget(space: Space): void {
-    this.#steps.delete(space);
-    this.#unsaved.delete(space);
-    this.#file(space).remove();
-  }
-
   #file(space: Space): VersionedFile<{ steps: LoggedStep[] }> {
-    return new VersionedFile(`${this.#folder}/steps-${space.id}.json`, 1, ({ steps }) =>
+    return new VersionedFile(`${this.#spaces.pathOf(space, "steps")}.json`, 1, ({ steps }) =>
       steps.every(({ action }) => typeof action === "string"),
     );
   }

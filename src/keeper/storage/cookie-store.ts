@@ -4,6 +4,7 @@ import { truncate } from "../../core/text.ts";
 import type { Protocol } from "../../protocol/types.ts";
 import { VersionedFile } from "../../system/versioned-file.ts";
 import type { Space } from "../space.ts";
+import type { Spaces } from "../spaces.ts";
 
 type Cookie = Protocol.Network.CookieParam;
 
@@ -23,14 +24,13 @@ export function identity({ name, domain, path, partitionKey }: Cookie): string {
  */
 export class SavedCookies {
   readonly #connection: Connection;
-  readonly #folder: string;
-  readonly #report: (note: string) => void;
-  readonly #lastSaved = new Map<Space | undefined, string>();
+  readonly #spaces: Spaces;
+  /** By the isolated space, or by `#spaces` for the profile's. */
+  readonly #lastSaved = new WeakMap<Space | Spaces, string>();
 
-  constructor(connection: Connection, folder: string, report: (note: string) => void) {
+  constructor(connection: Connection, spaces: Spaces) {
     this.#connection = connection;
-    this.#folder = folder;
-    this.#report = report;
+    this.#spaces = spaces;
   }
 
   /**
@@ -38,7 +38,8 @@ export class SavedCookies {
    * logout, so it is brought into line with ours.
    */
   async restore(space?: Space): Promise<void> {
-    const saved = this.#file(space).read(this.#report)?.cookies;
+    const { report } = this.#spaces;
+    const saved = this.#file(space).read(report)?.cookies;
     if (!saved) return;
     const present = space ? [] : await this.#read();
     const wanted = new Set(saved.map(identity));
@@ -55,7 +56,7 @@ export class SavedCookies {
       const refused = changes.filter((_, index) => results[index]!.status === "rejected");
       const domains = truncate([...new Set(refused.map(({ domain }) => domain))].join(", "), 200);
       if (refused.length > 0)
-        this.#report(`the browser refused ${refused.length} of the saved cookies, so a login may be lost: ${domains}`);
+        report(`the browser refused ${refused.length} of the saved cookies, so a login may be lost: ${domains}`);
     };
     if (changes.length > 0) await set(changes).catch(setEach);
   }
@@ -67,14 +68,9 @@ export class SavedCookies {
       throw new Error(`The latest cookies could not be saved: ${messageOf(error)}`);
     });
     const text = JSON.stringify(cookies);
-    if (!cookies || text === this.#lastSaved.get(space) || space?.isClosed) return;
+    if (!cookies || text === this.#lastSaved.get(space ?? this.#spaces) || space?.isClosed) return;
     this.#file(space).write({ cookies });
-    this.#lastSaved.set(space, text);
-  }
-
-  forget(space: Space): void {
-    this.#lastSaved.delete(space);
-    this.#file(space).remove();
+    this.#lastSaved.set(space ?? this.#spaces, text);
   }
 
   async #read(space?: Space): Promise<Cookie[]> {
@@ -86,7 +82,7 @@ export class SavedCookies {
   }
 
   #file(space?: Space): VersionedFile<{ cookies: Cookie[] }> {
-    const path = `${this.#folder}/cookies${space ? `-${space.id}` : ""}.json`;
+    const path = space ? `${this.#spaces.pathOf(space, "cookies")}.json` : `${this.#spaces.folder}/cookies.json`;
     return new VersionedFile(path, 1, ({ cookies }) => cookies.every(({ name }) => typeof name === "string"));
   }
 }

@@ -9,14 +9,14 @@ export function exitStateFile(folder: string, clientId: string): string {
 }
 
 /** Says whether there was such a file. */
-export function saveExitState(path: string, spaces: Spaces, report: (note: string) => void): boolean {
+export function saveExitState(path: string, spaces: Spaces): boolean {
   try {
     const { others = [], ...first } = JSON.parse(Deno.readTextFileSync(path)) as ExitState;
     for (const { space, changes } of [first, ...others])
       if (changes.length > 0) spaces.mergeState(typeof space === "string" ? { name: space } : space, changes);
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return false;
-    report(`the state of a script that called process.exit() was not saved: ${messageOf(error)}`);
+    spaces.report(`the state of a script that called process.exit() was not saved: ${messageOf(error)}`);
   }
   removeIfPresent(path);
   return true;

@@ -9,6 +9,7 @@ import type { StorageReading } from "../../injected/storage/index.ts";
 import type { CdpEvent, Protocol } from "../../protocol/types.ts";
 import { VersionedFile } from "../../system/versioned-file.ts";
 import type { Space } from "../space.ts";
+import type { Spaces } from "../spaces.ts";
 import type { SharedSession } from "../tabs/sessions.ts";
 import type { TabRecord } from "../tabs/tab-record.ts";
 import type { SiteStorage } from "./site-storage.ts";
@@ -37,15 +38,15 @@ class SpaceStorage {
 export class IsolatedStorage {
   readonly #connection: Connection;
   readonly #sites: SiteStorage;
-  readonly #folder: string;
-  readonly #spaces = new Map<Space, SpaceStorage>();
+  readonly #spaces: Spaces;
+  readonly #storages = new WeakMap<Space, SpaceStorage>();
   /** The origin that each tab showed last. */
   readonly #shown = new WeakMap<TabRecord, string | undefined>();
 
-  constructor(connection: Connection, sites: SiteStorage, folder: string) {
+  constructor(connection: Connection, sites: SiteStorage, spaces: Spaces) {
     this.#connection = connection;
     this.#sites = sites;
-    this.#folder = folder;
+    this.#spaces = spaces;
   }
 
   /** Fills a space's new browser context. */
@@ -61,7 +62,7 @@ export class IsolatedStorage {
     const failures = await this.#sites.write(space, [...storage.stored.values()]);
     for (const [origin, { message }] of failures) report(`the storage of ${origin} could not be restored: ${message}`);
     storage.unrestored = new Set(failures.keys());
-    this.#spaces.set(space, storage);
+    this.#storages.set(space, storage);
   }
 
   /** Chrome's events miss what a page writes just before it leaves, as login pages do, so leaving counts as a change. */
@@ -88,7 +89,7 @@ export class IsolatedStorage {
   }
 
   markChanged(space: Space, origin: string | undefined, withDatabases: boolean): void {
-    const storage = this.#spaces.get(space);
+    const storage = this.#storages.get(space);
     if (!storage || !origin) return;
     storage.changed.set(origin, withDatabases || storage.changed.get(origin) === true);
     storage.timer ??= setTimeout(
@@ -99,14 +100,9 @@ export class IsolatedStorage {
 
   /** Resolves once all that has changed so far is on disk. */
   save(space: Space): Promise<void> {
-    const storage = this.#spaces.get(space);
+    const storage = this.#storages.get(space);
     if (!storage) return Promise.resolve();
     return (storage.saving = storage.saving.catch(ignore).then(() => this.#saveChanged(space, storage)));
-  }
-
-  forget(space: Space): void {
-    this.#spaces.delete(space);
-    for (const file of [this.#itemsFile(space), this.#databasesFile(space)]) file.remove();
   }
 
   async #saveChanged(space: Space, storage: SpaceStorage): Promise<void> {
@@ -114,22 +110,19 @@ export class IsolatedStorage {
     storage.timer = undefined;
     const changed = [...storage.changed];
     storage.changed.clear();
-    if (changed.length === 0 || this.#connection.isClosed) return;
+    if (changed.length === 0 || space.isClosed || this.#connection.isClosed) return;
     const withDatabases = changed.some(([, databases]) => databases);
     try {
-      const readings = await this.#sites.read(
-        space,
-        changed.map(([origin]) => origin),
-        withDatabases,
-      );
-      if (!this.#spaces.has(space)) return;
+      const origins = changed.map(([origin]) => origin);
+      const readings = await this.#sites.read(space, origins, withDatabases);
+      if (space.isClosed) return;
       const before = JSON.stringify([...storage.stored.values()]);
       for (const reading of readings.values()) if (!(reading instanceof Error)) this.#take(space, storage, reading);
       if (before !== JSON.stringify([...storage.stored.values()]) || storage.isUnwritten) this.#write(space, storage);
       const [origin, failure] = [...readings].find(([, reading]) => reading instanceof Error) ?? [];
       if (failure) throw new Error(`The latest storage of ${origin} could not be saved: ${messageOf(failure)}`);
     } catch (error) {
-      if (!this.#spaces.has(space) || this.#connection.isClosed) return;
+      if (space.isClosed || this.#connection.isClosed) return;
       for (const [origin, databases] of changed) storage.changed.set(origin, databases);
       throw error;
     }
@@ -168,19 +161,19 @@ export class IsolatedStorage {
   }
 
   #noteOnce(space: Space, text: string): void {
-    const noted = this.#spaces.get(space)?.noted;
+    const noted = this.#storages.get(space)?.noted;
     if (noted && !noted.has(text)) space.note(text);
     noted?.add(text);
   }
 
   #itemsFile(space: Space): VersionedFile<SavedItems> {
-    return new VersionedFile(`${this.#folder}/local-storage-${space.id}.json`, 1, ({ origins }) =>
+    return new VersionedFile(`${this.#spaces.pathOf(space, "local-storage")}.json`, 1, ({ origins }) =>
       origins.every(([origin, items]) => URL.canParse(origin) && items.every((item) => item.length === 2)),
     );
   }
 
   #databasesFile(space: Space): VersionedFile<SavedDatabases> {
-    return new VersionedFile(`${this.#folder}/indexed-db-${space.id}.json`, 1, ({ origins }) =>
+    return new VersionedFile(`${this.#spaces.pathOf(space, "indexed-db")}.json`, 1, ({ origins }) =>
       origins.every(
         ([origin, databases]) => URL.canParse(origin) && databases.every(({ stores }) => Array.isArray(stores)),
       ),

@@ -23,16 +23,14 @@ export class Logins {
   readonly #browser: Browser;
   readonly #spaces: Spaces;
   readonly #cookies: SavedCookies;
-  readonly #report: (note: string) => void;
   readonly #soon = new Set<Space>();
 
-  constructor(browser: Browser, spaces: Spaces, targets: Targets, folder: string, report: (note: string) => void) {
+  constructor(browser: Browser, spaces: Spaces, targets: Targets) {
     this.#browser = browser;
     this.#spaces = spaces;
-    this.#report = report;
-    this.#cookies = new SavedCookies(browser.connection, folder, report);
+    this.#cookies = new SavedCookies(browser.connection, spaces);
     this.#sites = new SiteStorage(browser.connection, targets);
-    this.#storage = new IsolatedStorage(browser.connection, this.#sites, folder);
+    this.#storage = new IsolatedStorage(browser.connection, this.#sites, spaces);
     targets.tabEvents.listen(({ shared, event }) => {
       this.#storage.handle(shared, event);
       if (event.method !== "Network.responseReceivedExtraInfo") return;
@@ -71,7 +69,7 @@ export class Logins {
     const save = (): void => {
       const spaces = [...this.#soon];
       this.#soon.clear();
-      this.save(spaces).catch((error) => this.#report(messageOf(error)));
+      this.save(spaces).catch((error) => this.#spaces.report(messageOf(error)));
     };
     if (this.#soon.size === 0) setTimeout(save, AFTER_SET_COOKIE_MS).unref();
     this.#soon.add(space);
@@ -109,10 +107,5 @@ export class Logins {
     }
     this.#spaces.changed();
     if (failure) throw new Error(`The storage of ${failure[0]} could not be written: ${failure[1].message}`);
-  }
-
-  forget(space: Space): void {
-    this.#cookies.forget(space);
-    this.#storage.forget(space);
   }
 }

@@ -29,21 +29,18 @@ export class SiteStorage {
   /** Gives a reading or an error for each origin. It prefers an open page, since a tab of its own costs a process. */
   async read(space: Space, origins: string[], withDatabases: boolean): Promise<Map<string, StorageReading | Error>> {
     const results = new Map<string, StorageReading | Error>();
+    const read = (context: PageContext, origin: string): Promise<StorageReading> =>
+      callStorage(this.#connection, context, "readStorage", origin, withDatabases);
     await Promise.all(
       origins.map(async (origin) => {
         const context = openDocument(space, origin);
-        const reading =
-          context &&
-          callStorage(this.#connection, context, "readStorage", origin, withDatabases).then((read) =>
-            results.set(origin, read),
-          );
-        if (reading) await settlesWithin(reading, OPEN_PAGE_PATIENCE_MS);
+        if (!context) return;
+        const reading = read(context, origin).then((result) => results.set(origin, result));
+        await settlesWithin(reading, OPEN_PAGE_PATIENCE_MS);
       }),
     );
     const left = origins.filter((origin) => !results.has(origin));
-    const visited = await this.#visit(space, left, (context, origin) =>
-      callStorage(this.#connection, context, "readStorage", origin, withDatabases),
-    );
+    const visited = await this.#visit(space, left, read);
     return new Map(origins.map((origin) => [origin, visited.get(origin) ?? results.get(origin)!]));
   }
 
@@ -94,11 +91,8 @@ export async function visitOrigins<T>(
   const results = new Map<string, T | Error>();
   using _answering = connection.events.listen((event) => {
     if (event.method !== "Fetch.requestPaused" || event.sessionId !== sessionId) return;
-    connection.post(
-      "Fetch.fulfillRequest",
-      { requestId: event.params.requestId, responseCode: 200, body: btoa("<html></html>") },
-      sessionId,
-    );
+    const answer = { requestId: event.params.requestId, responseCode: 200, body: btoa("<html></html>") };
+    connection.post("Fetch.fulfillRequest", answer, sessionId);
   });
   // A site's service worker is bypassed only while this domain is on.
   connection.post("Network.enable", {}, sessionId);

@@ -5,11 +5,10 @@ import { ignore } from "../../core/errors.ts";
 import type { ClipboardContent } from "../../core/shared/page-hooks.ts";
 import type { PageSignal } from "../../core/shared/page-signal.ts";
 import { Signal } from "../../core/signal.ts";
-import type { FrameState } from "../../protocol/tab-model.ts";
 import type { Command, Protocol } from "../../protocol/types.ts";
 import type { GrantedPermissions } from "../guards/permissions.ts";
 import type { Space } from "../space.ts";
-import { evaluateInFrame } from "./injected-calls.ts";
+import { callInFrame } from "./injected-calls.ts";
 import type { SharedSession } from "./sessions.ts";
 import type { TabRecord } from "./tab-record.ts";
 
@@ -89,10 +88,8 @@ export class SharedClipboard {
     return this.#inTurn(async () => {
       if (isPersonsClipboard && !tab.space.isolated && !this.#writers.has(LENT) && this.#writers.size === 1) {
         const frames = [...(tab.live?.model.frames.values() ?? [])];
-        await settlesWithin(
-          Promise.allSettled(frames.map((frame) => this.#call(frame, "reportNextPaste()"))),
-          PASTE_PATIENCE_MS,
-        );
+        const asking = frames.map((frame) => callInFrame(this.#connection, frame, "reportNextPaste()"));
+        await settlesWithin(Promise.allSettled(asking), PASTE_PATIENCE_MS);
         await settlesWithin(press({}), PASTE_PATIENCE_MS);
       }
       this.#writers = new Set([LENT]);
@@ -119,13 +116,13 @@ export class SharedClipboard {
   }
 
   async #write(tab: TabRecord, content: ClipboardContent): Promise<void> {
-    const writing = this.#call(tab.live?.model.mainFrame, `writeClipboard(${JSON.stringify(content)})`);
+    const writing = callInFrame(
+      this.#connection,
+      tab.live?.model.mainFrame,
+      `writeClipboard(${JSON.stringify(content)})`,
+    );
     if (!(await settlesWithin(writing, STALL_MS)) || (await writing) !== true)
       throw new Error("The clipboard could not be written in this page");
-  }
-
-  #call(frame: FrameState | undefined, call: string): Promise<unknown> {
-    return evaluateInFrame(this.#connection, frame, (api) => `${api}.${call}`);
   }
 
   forget(space: Space): void {

@@ -3,14 +3,14 @@ import type { Connection } from "../../cdp/connection.ts";
 import type { FrameState, WorldName } from "../../protocol/tab-model.ts";
 import type { TabRecord } from "./tab-record.ts";
 
-/** Runs an expression in a frame's isolated world. `write` is given the expression for our code there. */
-export async function evaluateInFrame(
+/** Calls our code in a frame's isolated world. `call` starts with the name of a function, as in `copyPage().html`. */
+export async function callInFrame(
   connection: Connection,
   frame: FrameState | undefined,
-  write: (api: string) => string,
+  call: string,
 ): Promise<unknown> {
   if (!frame?.isolated) return undefined;
-  const expression = write(`(globalThis.ego${BUILD_ID}||(${injectedSource},ego${BUILD_ID}))`);
+  const expression = `(globalThis.ego${BUILD_ID}||(${injectedSource},ego${BUILD_ID})).${call}`;
   const request = {
     expression,
     uniqueContextId: frame.isolated.uniqueId,

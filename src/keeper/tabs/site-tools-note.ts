@@ -15,12 +15,8 @@ const MOST_NAMED = 12;
 
 function listNames(names: string[]): string {
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return (
-    names
-      .slice(0, MOST_NAMED)
-      .map((name) => quote(name, 60))
-      .join(", ") + more
-  );
+  const named = names.slice(0, MOST_NAMED).map((name) => quote(name, 60));
+  return named.join(", ") + more;
 }
 
 export class SiteToolsNote {

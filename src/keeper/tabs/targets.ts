@@ -1,6 +1,6 @@
 import type { Connection } from "../../cdp/connection.ts";
 import type { Browser } from "../../chrome/browser.ts";
-import { settlesWithin } from "../../core/duration.ts";
+import { holdsWithin, settlesWithin } from "../../core/duration.ts";
 import { ignore } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { Signal } from "../../core/signal.ts";
@@ -126,12 +126,10 @@ export class Targets {
     tab.closing = !byPerson;
     tab.isClosedByUs = true;
     if (!tab.targetId) return this.#remove(tab);
-    const { promise, resolve } = Promise.withResolvers<void>();
-    using _listening = this.closed.listen((closed) => closed === tab && resolve());
     // A close that meets a committing navigation is dropped by Chrome, so it is repeated.
     for (let tries = 0; tries < 20; tries++) {
       this.#connection.post("Target.closeTarget", { targetId: tab.targetId });
-      if (await settlesWithin(promise, 500)) return;
+      if (await holdsWithin(this.closed, () => !tab.space.tabs.includes(tab), 500)) return;
     }
     throw new Error(`The browser did not close the tab ${tab.shortUrl}`);
   }
@@ -177,15 +175,9 @@ export class Targets {
     try {
       const { browserContextId } = space;
       // In a window of its own, a tab renders although it is not in front. In the background, it steals no focus.
-      const placement = { newWindow: true, background: true, browserContextId };
-      const { targetId } = await this.#connection.send("Target.createTarget", {
-        url: "about:blank",
-        ...placement,
-        ...request,
-      });
-      const { promise, resolve } = Promise.withResolvers<void>();
-      using _listening = this.#arrived.listen(() => this.#unclaimed.has(targetId) && resolve());
-      if (!this.#unclaimed.has(targetId)) await settlesWithin(promise, 10_000);
+      const params = { url: "about:blank", newWindow: true, background: true, browserContextId, ...request };
+      const { targetId } = await this.#connection.send("Target.createTarget", params);
+      if (!this.#unclaimed.has(targetId)) await holdsWithin(this.#arrived, () => this.#unclaimed.has(targetId), 10_000);
       const attached = this.#unclaimed.get(targetId);
       this.#unclaimed.delete(targetId);
       if (!attached) throw new Error("The browser opened a tab but did not let us attach to it");

@@ -5,7 +5,7 @@ import { ignore } from "../../core/errors.ts";
 import type { Refusal, Wall } from "../../injected/walls.ts";
 import type { CdpEvent } from "../../protocol/types.ts";
 import { nameWall, refusalOf, remedyFor } from "../../protocol/walls.ts";
-import { evaluateInFrame } from "./injected-calls.ts";
+import { callInFrame } from "./injected-calls.ts";
 import type { TabRecord } from "./tab-record.ts";
 
 const MOST_NOTES = 3;
@@ -40,8 +40,7 @@ export class WallNotes {
     const { mainFrame } = tab.live.model;
     const refusal = this.#refusalOf(tab);
     const url = tab.shortUrl;
-    const expression = (api: string): string => `${api}.findWall(${JSON.stringify(refusal ?? null)})`;
-    const noting = evaluateInFrame(this.#browser.connection, mainFrame, expression)
+    const noting = callInFrame(this.#browser.connection, mainFrame, `findWall(${JSON.stringify(refusal ?? null)})`)
       .catch(ignore)
       .then((shown) => this.#note(tab, url, (shown as Wall | null) ?? refusal?.wall));
     const check: Promise<unknown> = settlesWithin(noting, PATIENCE_MS).then(() => this.#checks.delete(check));
