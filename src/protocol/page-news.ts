@@ -9,6 +9,8 @@ export interface News {
   key: string;
   method?: string;
   url?: string;
+  /** When a write was sent. */
+  sentAt?: number;
   /** A status, the reason for having none, or an error's message. Absent while a write has no answer. */
   outcome?: number | string;
   /** The top of an error's stack, and the session whose scripts those are. */
@@ -57,7 +59,8 @@ export class PageNews {
     const isCaused = startedAt - lastInputAt < CAUSE_MS || followsAnswer;
     // A batch of writes repeats itself as a poll does, but without a pause.
     const isPoll = request.isLongPoll || (request.workUntil === 0 && !followsAnswer);
-    if (isCaused && !request.isPagesOwn && !isPoll) this.#add({ key, method, url: url.split(/[?#]/)[0] });
+    if (isCaused && !request.isPagesOwn && !isPoll)
+      this.#add({ key, method, url: url.split(/[?#]/)[0], sentAt: startedAt });
     else if (!isCaused && request.key && !this.#ownKeys.includes(request.key))
       this.#ownKeys = [...this.#ownKeys, request.key].slice(-MOST_KEPT);
   }

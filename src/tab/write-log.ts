@@ -3,6 +3,7 @@ import { CAUSE_MS, WRITES } from "../protocol/page-news.ts";
 import { type Exchange, type NetworkEventName, shortAddress } from "./network.ts";
 
 interface Write {
+  requestId?: string;
   method: string;
   url: string;
   /** The status, or why there was none. */
@@ -15,6 +16,7 @@ interface Write {
 const MOST_KEPT = 500;
 const MOST_SHOWN = 5;
 const LONGEST_STEP = 60;
+const LONGEST_NAME = 30;
 
 /** The requests of a script that may have changed something on a server. A retry must not send them twice unawares. */
 export class WriteLog {
@@ -24,9 +26,11 @@ export class WriteLog {
   readonly #ofExchange = new WeakMap<Exchange, Write>();
   readonly #causedUntil = new WeakMap<object, number>();
   #inputs = 0;
+  #firstInputAt: number | undefined;
 
   onInput(tab: object): void {
     this.#inputs++;
+    this.#firstInputAt ??= Date.now();
     this.#causedUntil.set(tab, Date.now() + CAUSE_MS);
   }
 
@@ -41,7 +45,7 @@ export class WriteLog {
     const { type, request, response, end } = exchange;
     const isCaused = causes.some((tab) => Date.now() < (this.#causedUntil.get(tab) ?? 0));
     if (name === "request" && isCaused && /^(Document|XHR|Fetch)$/.test(type))
-      this.#ofExchange.set(exchange, this.add(request.method, request.url, this.step));
+      this.#ofExchange.set(exchange, this.add(request.method, request.url, this.step, exchange.id));
     const write = this.#ofExchange.get(exchange);
     if (!write || name === "request") return;
     write.isPagesOwn ||= isPagesOwn && write.step !== undefined;
@@ -51,10 +55,20 @@ export class WriteLog {
     if (isFirst && !write.isPagesOwn) this.#causedUntil.set(causes[0]!, Date.now() + CAUSE_MS);
   }
 
-  add(method: string, url: string, step?: string): Write {
-    const write = { method, step, url: shortAddress(url) };
+  add(method: string, url: string, step?: string, requestId?: string): Write {
+    const write = { requestId, method, step, url: shortAddress(url) };
     if (WRITES.test(method) && this.#writes.length < MOST_KEPT) this.#writes.push(write);
     return write;
+  }
+
+  /** A few words on what sent a write, unless that was the last click or key. */
+  causeOf(requestId: string, sentAt: number): string | undefined {
+    const step = this.#writes.find((write) => write.requestId === requestId)?.step;
+    if (!step) return sentAt < (this.#firstInputAt ?? 0) ? "in an earlier call" : undefined;
+    if (/\.(fill|selectOption|(un)?check|setChecked|setInputFiles)\(\)$/.test(step)) return "on input";
+    if (/^(page\.)?(goto|reload|goBack|goForward)\b/.test(step)) return "on load";
+    const [, name = step] = /.*(?:name: |\()("[^"]*")/.exec(step) ?? [];
+    return step === this.step ? undefined : `by ${truncate(name, LONGEST_NAME)}`;
   }
 
   describe(): string[] {

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { suite } from "uvu";
 import * as assert from "uvu/assert";
 import { headingsOf, matchingHeadings, sectionsUnder } from "../../src/query/markdown/sections.ts";
-import { foldAsBefore } from "../../src/query/snapshot/as-before.ts";
+import { foldAsBefore, foldKnown, titledBlocks, updateKnown } from "../../src/query/snapshot/as-before.ts";
 import { condense } from "../../src/query/snapshot/condense.ts";
 import { changedLines } from "../../src/query/snapshot/diff.ts";
 import { fit } from "../../src/query/snapshot/fit.ts";
@@ -107,13 +107,46 @@ test("a long look has a toolbar on one line, and clips prose but no message", ()
     text("»"),
     control("link", "Home"),
   ]);
-  assert.equal(tighten(lines, lines, true).lines.map(formatLine), [
+  assert.equal(tighten(lines, lines).lines.map(formatLine), [
     'buttons: "Cut" | "Copy" | "Save" [ref=1]',
     `text: ${prose.slice(0, 239)}… [+259 chars]`,
     `alert: ${prose}`,
     'textbox "Title" [ref=1]',
     'text: link "Save" [ref=1] » link "Home"',
   ]);
+});
+
+const card = (title, ...more) =>
+  parent(
+    "item",
+    control("link", title),
+    ...more,
+    text("·"),
+    ...["Edit", "Copy", "Drop"].map((name) => control("button", name)),
+  );
+
+test("a long look keeps a ref only where a name and a row do not find the control", () => {
+  const lines = linesOf([...times(14, (n) => card(`The note with number ${n}`)), card("Twin"), card("Twin")].slice(1));
+  const tight = tighten(lines, lines).lines.map(formatLine);
+  assert.is(
+    tight[0],
+    'item: link "The note with number 1" | · | buttons: "Edit" [ref=1] | "Copy" [ref=1] | "Drop" [ref=1]',
+  );
+  assert.is(tight[1], 'item: link "The note with number 2" | · | buttons: "Edit" | "Copy" | "Drop"');
+  assert.is(tight.at(-1).match(/ref=/g).length, 4);
+});
+
+test("a card is as before only if it is as it was last shown", () => {
+  let known = [];
+  const look = (...cards) => {
+    const lines = linesOf(cards);
+    const shown = written(foldKnown(lines, titledBlocks(lines), known));
+    known = updateKnown(known, titledBlocks(lines), new Set());
+    return shown.filter((line) => line.includes("as before"));
+  };
+  assert.equal(look(card("A"), card("B")), []);
+  assert.equal(look(card("A", text("Pinned")), card("C")), []);
+  assert.equal(look(card("A"), card("B")), ['item: as before, "B"']);
 });
 
 test("to a look, a redrawn control is a change only if it has no name", () => {

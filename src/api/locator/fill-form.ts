@@ -49,7 +49,9 @@ export async function fillForm(
     const entries = given.map(([name, value]) => {
       const form = { names, value: hintOf(value) };
       const step: Step = { kind: "control", name: toPattern(name, false, "a name"), prefersFields: true, form };
-      const control = narrow(spec, "control", [name], [step]);
+      const control = /^@\d+$/.test(name)
+        ? narrow(spec, "locator", [name], [{ kind: "ref", ref: Number(name.slice(1)) }])
+        : narrow(spec, "control", [name], [step]);
       const set = (verb: Verb, each: unknown): Promise<unknown> => setControl(control, verb, each, options);
       return { name, value, target: targetIn(scope.frame.tab, control), set };
     });

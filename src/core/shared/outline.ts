@@ -20,6 +20,8 @@ export interface OutlineNode {
   parts?: OutlineNode[];
   /** A part that is in the same cell as the one before it. */
   continuesCell?: boolean;
+  /** For a part in a run of like controls, what is written for its role: `links:` for the first, and then nothing. */
+  writtenRole?: string;
   /** A line of code, which is never joined with others. */
   isCode?: boolean;
   /** The same number for a named group of fields, which has no ref. */

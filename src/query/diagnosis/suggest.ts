@@ -79,12 +79,12 @@ function byControl(name: string, within?: string): Written {
 }
 
 /** The forms of `control` that could find it. */
-function byControlName({ name, text, containers }: LocatorCandidates, hasTwin: boolean): Written[] {
+function byControlName({ name, text, containers }: LocatorCandidates, hasNamesake: boolean): Written[] {
   const shown = start(name || text);
+  if (!shown) return [];
   const texts = containers.flatMap((container) => container.hasText ?? container.name ?? []);
-  return shown
-    ? [...(hasTwin ? [] : [byControl(shown)]), ...texts.map((within) => byControl(shown, start(within)))]
-    : [];
+  const narrowed = texts.filter((within) => within !== shown).map((within) => byControl(shown, start(within)));
+  return hasNamesake ? narrowed : [byControl(shown), ...narrowed];
 }
 
 function byContainer({ role, css, name, hasText }: Container): Written {
@@ -143,14 +143,14 @@ async function locatorFor(
   checker: Checker,
   id: number,
   facts: LocatorCandidates,
-  hasTwin: boolean,
+  { hasTwin = false, hasNamesake = false },
   { prefersTestId = false, prefersControl = false }: Preferences,
 ): Promise<Written | undefined> {
   const meant = byMeaning(facts, prefersTestId);
   const [byId, ...byMarkup] = facts.css.map((css) => byCss(css));
   const plain = meant.length > 0 ? meant : [...(facts.role ? [byRole(facts.role)] : []), byId!];
   const candidates = [
-    ...(prefersControl ? byControlName(facts, hasTwin) : []),
+    ...(prefersControl ? byControlName(facts, hasNamesake) : []),
     // Running a locator that is known to be ambiguous can take long.
     ...plain.filter(({ code }) => !hasTwin || code.startsWith("getByTestId")),
     ...facts.containers.flatMap((container) => plain.slice(0, 2).map((own) => chain(byContainer(container), own))),
@@ -188,7 +188,7 @@ export async function lastingLocator(world: World, id: number, isRead: boolean):
   if (!found || !way) return undefined;
   const isNamedByText = isRead && found.name === found.text;
   const facts = isRead ? { ...found, text: "", name: isNamedByText ? "" : found.name } : found;
-  const own = await locatorFor(new Checker(world), id, facts, false, {});
+  const own = await locatorFor(new Checker(world), id, facts, {}, {});
   return own && chain(way, own).code;
 }
 
@@ -205,6 +205,11 @@ export async function suggestLocators(
   ]);
   const checker = new Checker(world);
   const looks = locatorCandidates.map((each) => (each ? byMeaning(each, false)[0]?.code : undefined));
+  // To a verb for fields, a colon after a name makes no difference.
+  const names = locatorCandidates.map((each) => (each?.name || each?.text)?.replace(/[\s:*]+$/, ""));
+  const contexts = locatorCandidates.map((each) => each?.context);
+  const isRepeated = (all: unknown[], index: number): boolean =>
+    all.indexOf(all[index]) !== all.lastIndexOf(all[index]);
   // When time runs out on a large page, the refs are still of use.
   const orRef = (error: unknown): undefined => {
     if (!world.progress.timedOut) throw error;
@@ -212,16 +217,14 @@ export async function suggestLocators(
   const suggestions: Suggestion[] = [];
   for (const [index, facts] of locatorCandidates.entries()) {
     const ref = refs[index]!;
-    const hasTwin = looks.indexOf(looks[index]) !== looks.lastIndexOf(looks[index]);
-    const own = facts && way && (await locatorFor(checker, ids[index]!, facts, hasTwin, preferences).catch(orRef));
+    const alike = { hasTwin: isRepeated(looks, index), hasNamesake: isRepeated(names, index) };
+    const own = facts && way && (await locatorFor(checker, ids[index]!, facts, alike, preferences).catch(orRef));
+    const hasText = own?.steps.some((step) => step.kind === "hasText" || (step.kind === "control" && step.within));
     suggestions.push({
       ...(own ? chain(way, own) : byCss(`@${ref}`)),
       ref,
       states: facts?.states ?? ["gone"],
-      context:
-        hasTwin && !own?.steps.some((step) => step.kind === "hasText" || (step.kind === "control" && step.within))
-          ? facts?.context
-          : undefined,
+      context: alike.hasTwin && !hasText && !isRepeated(contexts, index) ? contexts[index] : undefined,
     });
   }
   return suggestions;

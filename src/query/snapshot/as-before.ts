@@ -1,7 +1,7 @@
 // Writes what the last look has shown already, such as a site's menus, as one line.
 import { membersOf, type OutlineNode } from "../../core/shared/outline.ts";
 import { truncate } from "../../core/text.ts";
-import { ENTRY, isField, namesIn } from "./fold.ts";
+import { ENTRY, isField, membersIn, namesIn } from "./fold.ts";
 import { blocksOf, formatNode, type Line, quoted, sizeOf } from "./format.ts";
 
 const MENU = /^(navigation|banner|contentinfo|complementary|menubar)$/;
@@ -12,8 +12,11 @@ const MESSAGE = /^(dialog|alertdialog|alert|status)$/;
 const FEWEST_ENTRIES = 4;
 /** Content is folded only if that saves a good part of this. */
 const LEAST_CHARS = 200;
-const LINK_TARGET = /(link "[^"]*"(?: \[[^\]]*\])*) -> \S+/g;
+const LINK_TARGET = /(link(?: "[^"]*")?(?: \[[^\]]*\])*) -> \S+/g;
 const LONGEST_NAME = 30;
+const CARD = /^(item|listitem|article)$/;
+const MOST_KNOWN = 40;
+const LONG_OPTIONS = 40;
 
 /** A line of the last look: its depth, and its text if the agent was given it. */
 export type EarlierLine = [depth: number, written: string | undefined];
@@ -24,8 +27,7 @@ function withoutSelection(written: string): string {
 }
 
 function summary(lines: Line[], start: string): Line {
-  const selected = lines
-    .flatMap(({ node }) => membersOf(node))
+  const selected = membersIn(lines)
     .filter(({ states }) => states?.selected ?? states?.current)
     .map(({ name, text, parts, states }) => {
       const label = truncate(name ?? text ?? parts?.find((part) => part.name)?.name ?? "", LONGEST_NAME);
@@ -35,8 +37,12 @@ function summary(lines: Line[], start: string): Line {
   return { depth: lines[0]!.depth, node: { role: "text", inView: true }, written, standsFor: lines };
 }
 
+function entriesIn(lines: Line[]): OutlineNode[] {
+  return membersIn(lines).filter(({ role, name }) => ENTRY.test(role) && name);
+}
+
 function summaryOfRun(lines: Line[], isSamePage: boolean): Line | undefined {
-  const entries = lines.flatMap(({ node }) => membersOf(node)).filter(({ role, name }) => ENTRY.test(role) && name);
+  const entries = entriesIn(lines);
   const isMenu = entries.length >= FEWEST_ENTRIES && entries.length * 3 >= lines.length;
   if (!isMenu && !(isSamePage && lines.length > 2 && sizeOf(lines) >= LEAST_CHARS)) return undefined;
   const names = lines.flatMap((line) => namesIn([line]).find((name) => /\p{L}/u.test(name)) ?? []);
@@ -89,5 +95,62 @@ export function foldAsBefore(all: Line[], earlier: EarlierLine[], isSamePage: bo
     endRun();
     return result;
   };
+  for (const { name = "", states } of membersIn(all)) {
+    const options = quoted(`${states?.options}`);
+    if (options.length > LONG_OPTIONS && old.some((line) => line?.includes(options) && line.includes(quoted(name))))
+      states!.options = "as before";
+  }
   return fold(all, false);
+}
+
+/** The menus and cards that a tab's looks have shown. Of those with one title, "as before" means the latest. */
+export type Known = [title: string, written: string][];
+
+export interface TitledBlock {
+  title: string;
+  written: string;
+  block: Line[];
+}
+
+function isCard(block: Line[]): boolean {
+  const members = membersIn(block);
+  const tells = members.some(({ role, states }) => MESSAGE.test(role) || states?.invalid);
+  return !tells && entriesIn(block).length >= FEWEST_ENTRIES * Math.max(1, members.filter(isField).length / 2);
+}
+
+/** The menus, and the cards that have a like neighbour. */
+export function titledBlocks(lines: Line[]): TitledBlock[] {
+  const blocks = blocksOf(lines);
+  const byRole = Map.groupBy(blocks, ([line]) => line!.node.role);
+  return blocks.flatMap((block) => {
+    const { role, name } = block[0]!.node;
+    const isMenu = MENU.test(role) && block.length > 2;
+    const isTitled = isMenu || (CARD.test(role) && byRole.get(role)!.length > 1 && isCard(block));
+    if (!isTitled || block.some(({ node }) => node.unread)) return titledBlocks(block.slice(1));
+    const firstName = (): string => truncate(membersIn(block).find((each) => each.name)!.name!, LONGEST_NAME);
+    const title = isMenu ? `${formatNode({ role, name })}: as before` : `${role}: as before, ${quoted(firstName())}`;
+    return { title, block, written: block.map(({ node }) => withoutSelection(formatNode(node, true))).join("\n") };
+  });
+}
+
+/** Writes each menu or card that is known as one line. So is one that comes again further down, as a pager does. */
+export function foldKnown(lines: Line[], titled: TitledBlock[], known: Known): Line[] {
+  const present = new Set(lines);
+  const replaced = new Map<Line, Line[]>();
+  for (const [at, { title, written, block }] of titled.entries()) {
+    const versions = known.filter(([each]) => each === title);
+    const isKnown = versions.length > 0 && versions.every(([, each]) => each === written);
+    const above = titled.slice(0, at).filter((each) => each.title === title);
+    const isAgain = above.length === 1 && above[0]!.written === written && above[0] !== titled[at - 1];
+    if (!(isKnown || isAgain) || !block.every((line) => present.has(line))) continue;
+    for (const line of block) replaced.set(line, []);
+    replaced.set(block[0]!, [summary(block, isKnown ? title : title.replace("as before", "as above"))]);
+  }
+  return lines.flatMap((line) => replaced.get(line) ?? line);
+}
+
+export function updateKnown(known: Known, titled: TitledBlock[], unseen: Set<Line>): Known {
+  const older = known.filter(([each]) => !titled.some(({ title }) => title === each));
+  const given = titled.filter(({ block }) => !block.some((line) => unseen.has(line)));
+  return [...older, ...given.map(({ title, written }): Known[number] => [title, written])].slice(-MOST_KNOWN);
 }

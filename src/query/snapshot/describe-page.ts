@@ -7,7 +7,7 @@ import { describeWall } from "../../tab/walls.ts";
 import { World } from "../../tab/world.ts";
 
 import { changedLines } from "./diff.ts";
-import { type EarlierLine, foldAsBefore } from "./as-before.ts";
+import { type EarlierLine, foldAsBefore, foldKnown, type Known, titledBlocks, updateKnown } from "./as-before.ts";
 import { condense } from "./condense.ts";
 import { foldRows, foldGone, summarizeBlocked } from "./fold.ts";
 import { type Line, nodesOf, sizeOf, toLines } from "./format.ts";
@@ -41,6 +41,7 @@ interface Seen {
   isCut: boolean;
   page?: Part;
   modal?: Part;
+  known?: Known;
 }
 
 export interface LookRequest {
@@ -100,9 +101,12 @@ export async function describePage(world: World, request: LookRequest): Promise<
   const isLarge = maxChars > DEFAULT_MAX_CHARS;
   const wantsMore = !!seen && maxChars > seen.maxChars && (seen.isCut || isLarge);
   const fold = (some: Line[]): Line[] => (isLarge ? some : foldRows(some));
-  const earlier =
-    (wantsMore && isLarge) || rootId !== undefined ? undefined : (outline.hasModal ? seen : stored)?.[part];
-  const whole = earlier ? foldAsBefore(lines, earlierLines(earlier), stored!.url === tab.url) : lines;
+  const isInFull = (wantsMore && isLarge) || rootId !== undefined;
+  const earlier = isInFull ? undefined : (outline.hasModal ? seen : stored)?.[part];
+  const titled = rootId === undefined ? titledBlocks(lines) : [];
+  const known = stored?.known ?? [];
+  const shorter = earlier ? foldAsBefore(lines, earlierLines(earlier), stored!.url === tab.url) : lines;
+  const whole = isLarge ? shorter : foldKnown(shorter, titled, known);
   const before = wantsMore ? undefined : seen?.[part];
   const changed = before && changedLines(before.lines, now.lines, lines, !request.isForReport);
   const changes = changed && foldGone(changed);
@@ -112,7 +116,7 @@ export async function describePage(world: World, request: LookRequest): Promise<
   const chosen = isDiff ? changes : whole;
   const { lines: tight, needless } = isLarge
     ? { lines: chosen, needless: [] }
-    : tighten(chosen, lines, rootId === undefined);
+    : tighten(chosen, rootId === undefined ? lines : undefined);
   const noChanges = seen?.isCut
     ? "No changes since the last look, which was cut: raise maxChars."
     : "No changes since the last look.";
@@ -140,6 +144,7 @@ export async function describePage(world: World, request: LookRequest): Promise<
     maxChars: Math.min(maxChars, Number.MAX_SAFE_INTEGER),
     isCut: isCut || (isDiff && seen!.isCut),
     page: seen?.page,
+    known: updateKnown(known, titled, new Set(unseen.map((index) => lines[index]!))),
     [part]: { lines: now.lines, unseen },
   } satisfies Seen);
   return { content, isKnown: isDiff && changes.length + news.length === 0 };

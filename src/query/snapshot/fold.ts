@@ -34,7 +34,7 @@ export function isField(node: OutlineNode): boolean {
   return FIELD.test(node.role) || isToggle(node) || node.caption !== undefined || node.states?.type === "file";
 }
 
-function membersIn(block: Line[]): OutlineNode[] {
+export function membersIn(block: Line[]): OutlineNode[] {
   return block.flatMap(({ node }) => membersOf(node));
 }
 

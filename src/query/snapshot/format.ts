@@ -46,15 +46,14 @@ function formatFold({ role, unread, hides }: OutlineNode): string {
   return `${count}: ${names.filter(Boolean).join(", ")}`;
 }
 
-/** A line such as `buttons` has told the role of its parts. */
-function formatPart(part: OutlineNode, lineRole: string, isBare: boolean): string {
-  if (part.role === "text") return inert(part.text!);
-  return formatNode(part, isBare).slice(lineRole === `${part.role}s` ? lineRole.length : 0);
+function formatPart(part: OutlineNode, isBare: boolean): string {
+  return part.role === "text" ? inert(part.text!) : formatNode(part, isBare).trimStart();
 }
 
 /** With `isBare`, it has no refs and no focus, which are not what a page says. */
 export function formatNode(node: OutlineNode, isBare = false): string {
-  const { role, name, states = {}, url, id, ref, parts = [] } = node;
+  const { name, states = {}, url, id, ref, parts = [] } = node;
+  const role = node.writtenRole ?? node.role;
   if (node.unread) return formatFold(node);
   let line = name ? `${role} ${quoted(name)}` : role;
   if (id !== undefined && !isBare) line += ` [ref=${ref ?? UNASSIGNED}]`;
@@ -68,7 +67,7 @@ export function formatNode(node: OutlineNode, isBare = false): string {
   if (url) line += ` -> ${inert(url).replaceAll(" ", "%20")}`;
   let text = node.text ? inert(node.text) : undefined;
   for (const part of parts) {
-    const written = formatPart(part, role, isBare);
+    const written = formatPart(part, isBare);
     text = text === undefined ? written : `${text}${part.continuesCell ? "" : " |"}${written && " "}${written}`;
   }
   // Only joined parts are trimmed, since a line of code starts with its indent.

@@ -40,7 +40,11 @@ export function takeNews(tab: Tab, earlierErrors: string[] = []): string | undef
   const errors = items.filter(({ stack }) => stack);
   const fresh = errors.filter(({ key }) => !earlierErrors.includes(key));
   const listed = items.filter((item) => !item.stack || fresh.slice(0, MOST_ERRORS).includes(item));
-  const groups = [...Map.groupBy(listed, (item) => describe(item, origin))];
+  const withCause = (item: News): string =>
+    [describe(item, origin), item.sentAt && tab.session.writes.causeOf(item.key, item.sentAt)]
+      .filter(Boolean)
+      .join(" ");
+  const groups = [...Map.groupBy(listed, withCause)];
   // If there is no room for all, what went wrong stays.
   const wentWell = ([, [first]]: (typeof groups)[number]): number => Number(Number(first!.outcome) < 400);
   const kept = new Set(

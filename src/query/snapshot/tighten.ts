@@ -1,18 +1,23 @@
 // Shortens a long look by what an agent seldom needs. A clipped text says so.
 import { ITEM, membersOf, type OutlineNode } from "../../core/shared/outline.ts";
+import { truncate } from "../../core/text.ts";
 import { blocksOf, type Line, nodesOf, parentsOf, sizeOf } from "./format.ts";
-import { ENTRY, foldRows, isField, runsOf } from "./fold.ts";
+import { ENTRY, foldRows, isField, membersIn, runsOf } from "./fold.ts";
+import { findNeedlessRefs } from "./needless-refs.ts";
 
 /** A look of this size is left as it is. */
 const SHORT_LOOK = 600;
+/** Up to this size, only the controls of a joined line lose their refs. */
+const MEDIUM_LOOK = 1200;
 const FEWEST_IN_RUN = 3;
 /** A cut keeps or drops whole lines. */
 const MOST_IN_LINE = 25;
-const LONGEST_HELP = 80;
+const LONGEST_HELP = 60;
+const LONGEST_URL = 40;
 const LONGEST_TEXT = 240;
 const LONGEST_OPTIONS = 120;
 /** A clip has to save more than its mark takes. */
-const LEAST_CLIPPED = 40;
+const LEAST_CLIPPED = 30;
 const HINTS = ["name", "id", "class"];
 const ONLY_GROUPS = /^(form|list|item|article|group|region|tablist|tabpanel|toolbar|search)$/;
 
@@ -20,16 +25,26 @@ function dropDetails(node: OutlineNode, index: number, line: OutlineNode[]): voi
   // A checkbox without a name is known by its row.
   if (node.role === "checkbox" && index === 1 && line.length > 2) for (const hint of HINTS) delete node.states?.[hint];
   if (node.role === "link" && node.name) delete node.url;
+  else if (node.role === "link" && node.url) node.url = truncate(node.url, LONGEST_URL);
+  if (node.role === "combobox") delete node.states?.collapsed;
+  if (node.states?.type === "password" && /password/i.test(node.name ?? "")) delete node.states.type;
+  // A counter is drawn as an icon and a rounded number, and its name has the exact one.
+  if (node.role === "img" && /\d/.test(node.name ?? "") && /^\P{L}*\d[kKM]?$/u.test(node.text ?? "")) delete node.text;
   delete node.states?.level;
   if (!isField(node)) delete node.states?.focused;
 }
 
-/** Lifts the content of a nameless box that has no like neighbour to be told from. */
+/** Lifts the content of a nameless box that has no like neighbour to be told from, and a control that is all of its row or group. */
 function withoutBoxes(lines: Line[], depth = 0): Line[] {
   const blocks = blocksOf(lines);
   const byRole = Map.groupBy(blocks, ([line]) => line!.node.role);
   return blocks.flatMap(([first, ...rest]) => {
     const { role, name, id, text, parts, unread, states = {} } = first!.node;
+    const [only, other] = parts?.filter((part) => part.text !== "") ?? [];
+    const isFieldRow = role === "row" && only && (isField(only) || only.role === "button");
+    const isSameGroup = role === "group" && name && only?.name === name;
+    if ((isFieldRow || isSameGroup) && !other && !text && id === undefined && Object.keys(states).length === 0)
+      return { ...first!, depth, node: only, standsFor: [first!] };
     const isBare = id === undefined && !text && !parts && !unread && Object.keys(states).length === 0;
     const isNeedless = rest.length === 0 ? !first!.sign : !name && byRole.get(role)!.length === 1;
     if (isBare && isNeedless && !first!.written && ONLY_GROUPS.test(role)) return withoutBoxes(rest, depth);
@@ -53,37 +68,47 @@ function withoutLinkedLabels(lines: Line[]): Line[] {
   });
 }
 
-function isEntry({ node, marks }: Line): boolean {
+function isEntry(node: OutlineNode): boolean {
   const { role, name, states, text, parts, children } = node;
-  return ENTRY.test(role) && !!(name ?? states?.icon) && !text && !parts && !children && !isField(node) && !marks;
+  return ENTRY.test(role) && !!(name ?? states?.icon) && !text && !parts && !children && !isField(node);
 }
 
-/** One line for several. Only a name that the page has twice keeps its ref. */
-function joined(role: string, standsFor: Line[], unique: Set<OutlineNode>): Line {
+/** One line for several. */
+function joined(role: string, standsFor: Line[]): Line {
   const { depth, sign, node } = standsFor[0]!;
   const parts = standsFor.map((line) => line.node);
-  for (const part of parts) {
-    delete part.states?.["new-tab"];
-    if (unique.has(part)) delete part.id;
-  }
+  for (const part of parts) delete part.states?.["new-tab"];
   const inView = parts.some((part) => part.inView);
   return { depth, sign, standsFor, node: { role, parts, inView, repeated: node.repeated } };
 }
 
 /** Writes a toolbar or a menu as one line. */
-function joinRuns(lines: Line[], unique: Set<OutlineNode>): Line[] {
+function joinRuns(lines: Line[]): Line[] {
   const join = (run: Line[]): Line[] =>
     run.length < FEWEST_IN_RUN
       ? run
-      : [joined(`${run[0]!.node.role}s`, run.slice(0, MOST_IN_LINE), unique), ...join(run.slice(MOST_IN_LINE))];
-  return runsOf(lines, (line) => (isEntry(line) ? `${line.sign}${line.depth}${line.node.role}` : line)).flatMap(join);
+      : [joined(`${run[0]!.node.role}s`, run.slice(0, MOST_IN_LINE)), ...join(run.slice(MOST_IN_LINE))];
+  const kindOf = (line: Line): unknown =>
+    isEntry(line.node) && !line.marks ? `${line.sign}${line.depth}${line.node.role}` : line;
+  return runsOf(lines, kindOf).flatMap(join);
+}
+
+/** A run of like controls within a line tells its role once. */
+function shareRoles({ role, parts = [] }: OutlineNode): void {
+  for (const run of runsOf(parts, (part) => (isEntry(part) ? part.role : part))) {
+    if (run.length < FEWEST_IN_RUN) continue;
+    for (const part of run) part.writtenRole = "";
+    if (role !== `${run[0]!.role}s`) run[0]!.writtenRole = `${run[0]!.role}s:`;
+  }
 }
 
 /** Writes a sentence or a breadcrumb trail, in which texts and links take turns, as one line. */
-function joinSentences(lines: Line[], unique: Set<OutlineNode>): Line[] {
+function joinSentences(lines: Line[]): Line[] {
   const isPiece = (line: Line): boolean => {
     const { role, text, parts, isCode } = line.node;
-    return role === "text" ? !!text && !parts && !isCode && !line.written : role === "link" && isEntry(line);
+    return role === "text"
+      ? !!text && !parts && !isCode && !line.written
+      : role === "link" && isEntry(line.node) && !line.marks;
   };
   const runs: Line[][] = [];
   for (const line of lines) {
@@ -95,20 +120,14 @@ function joinSentences(lines: Line[], unique: Set<OutlineNode>): Line[] {
   return runs.flatMap((run) => {
     if (run.length < FEWEST_IN_RUN) return run;
     for (const { node } of run) node.continuesCell = true;
-    return joined("text", run, unique);
+    return joined("text", run);
   });
-}
-
-function withUniqueNames(page: Line[]): Set<OutlineNode> {
-  const controls = page.flatMap(({ node }) => membersOf(node)).filter(({ id, name }) => id !== undefined && name);
-  const namesakes = Map.groupBy(controls, ({ name }) => name?.toLowerCase());
-  return new Set(namesakes.values().flatMap((same) => (same.length === 1 ? same : [])));
 }
 
 /** The rows of a form often repeat a list. */
 function dropRepeatedOptions(lines: Line[]): void {
   const last = new Map<string | undefined, unknown>();
-  for (const { name, states } of lines.flatMap(({ node }) => membersOf(node))) {
+  for (const { name, states } of membersIn(lines)) {
     if (!states?.options) continue;
     if (last.get(name) === states.options) states.options = "as above";
     else last.set(name, states.options);
@@ -147,14 +166,18 @@ function clipTexts(lines: Line[]): void {
   }
 }
 
-/** `page` is all that was read, and `needless` what is left out with no mark. It changes the nodes in place. */
-export function tighten(lines: Line[], page: Line[], mayClip: boolean): { lines: Line[]; needless: Set<OutlineNode> } {
+/** `page` is all that was read, unless that is only a part. `needless` is left out with no mark. It changes the nodes in place. */
+export function tighten(lines: Line[], page?: Line[]): { lines: Line[]; needless: Set<OutlineNode> } {
   if (sizeOf(lines) <= SHORT_LOOK) return { lines: foldRows(lines), needless: new Set() };
   for (const { node } of lines) membersOf(node).forEach(dropDetails);
   const folded = foldRows(lines);
-  const unique = withUniqueNames(page);
-  const tight = withoutBoxes(joinSentences(joinRuns(withoutLinkedLabels(folded), unique), unique));
+  const reachedByName = findNeedlessRefs(page ?? []);
+  const tight = withoutBoxes(joinSentences(joinRuns(withoutLinkedLabels(folded))));
+  for (const { node } of tight) shareRoles(node);
   dropRepeatedOptions(tight);
-  if (mayClip && sizeOf(tight) > SHORT_LOOK) clipTexts(tight);
+  if (page && sizeOf(tight) > SHORT_LOOK) clipTexts(tight);
+  const isLong = sizeOf(tight) > MEDIUM_LOOK;
+  const joinedNodes = nodesOf(tight.filter(({ standsFor }) => standsFor));
+  for (const node of reachedByName) if (isLong || joinedNodes.has(node)) delete node.id;
   return { lines: tight, needless: nodesOf(folded).difference(nodesOf(tight)) };
 }

@@ -46,7 +46,7 @@ test("a card is a line, and the menu of the last page is one too", async ({ ego,
 
 test("it tells once what the steps sent and raised, also in a later call", async ({ ego, open }) => {
   await open(
-    `<button onclick="fetch('/orders?key=1', { method: 'POST' }).then(() => fetch('/rates')); null.rate = 1">Buy</button><script>fetch("/hello", { method: "POST" })</script>`,
+    `<button onclick="fetch('/orders?key=1', { method: 'POST' }).then(() => fetch('/rates')); null.rate = 1">Buy</button><button>Stay</button><script>fetch("/hello", { method: "POST" })</script>`,
   );
   await ego.value(async () => {
     await page.settle();
@@ -63,6 +63,12 @@ test("it tells once what the steps sent and raised, also in a later call", async
     ["GET /rates 500", "POST /orders 201", "TypeError:"],
   );
   assert.doesNotMatch(await ego.value(() => page.look()), /Since/);
+  await ego.value(() => page.control("Buy").click());
+  const later = await ego.value(async () => {
+    for (const name of ["Buy", "Stay"]) await page.control(name).click();
+    return await page.look();
+  });
+  assert.match(later, /POST \/orders 201 in an earlier call;.* POST \/orders 201 by "Buy"/);
 });
 
 test("a cut keeps the form, and a larger look gives what was cut or folded", async ({ ego, open }) => {
@@ -157,6 +163,8 @@ test("fillForm takes the form with most of its names, and the field that can hol
     <table><tr><td>City<td><select id=how><option><option>NULL</select><td><input id=city></table></form>`);
   const [values, error] = await ego.value(async () => {
     await page.fillForm({ User: "jon", Title: "Hi", City: "Bergen" });
+    const [ref] = /(?<=combobox.*ref=)\d+/.exec(await page.snapshot());
+    await page.fillForm({ [`@${ref}`]: "NULL" });
     await page.fillForm({ City: "NULL" });
     return [
       await page.locator("input,select").evaluateAll((all) => all.map(({ value }) => value)),
