@@ -14,10 +14,8 @@ export function refMarks(progress: Progress, tab: Tab, fullPage: boolean): Promi
     await assignRefs(outline, nodes);
     const marks: Mark[] = [];
     for (const [world, own] of Map.groupBy(nodes, (node) => outline.worlds.get(node)!)) {
-      const boxes = await world.call(
-        "capture.uncoveredBoxes",
-        own.map(({ id }) => id!),
-      );
+      const ids = own.map(({ id }) => id!);
+      const boxes = await world.call("capture.uncoveredBoxes", ids);
       // Where a unit square lands gives the offset and scale of the whole frame.
       const unit = await boxInTab(progress, world.frame, { x: 0, y: 0, width: 1, height: 1 });
       if (isBlocked(unit)) continue;

@@ -48,10 +48,7 @@ export class Tracing extends TabPart {
       const { data = "", isCut } = await session.connection.send("Ego.trace", { spaceId, action: "read" });
       // It is kept until it is saved, so that a bad path loses nothing.
       if (options?.path !== undefined)
-        await session.host.writeFile(
-          options.path,
-          await (await import("../session/recording/trace-file.ts")).zipTrace(data),
-        );
+        await session.host.writeFile(options.path, await (await import("../session/recording/zip.ts")).zipTrace(data));
       if (isCut)
         session.host.note(`the trace lacks its last steps: it reached the limit of ${megabytes(LIMITS.traceBytes)}`);
       await Promise.all([

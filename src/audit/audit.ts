@@ -134,18 +134,12 @@ async function auditDocument(world: World, wanted: Size[] | undefined, setting?:
   const overflows = await tab.withInput(progress, () => findOverflows(world, sizes, current, metrics));
 
   progress.status = "was reading the errors";
-  const readTimeline = (each: World): Promise<Timeline> => each.call("audit.readTimeline");
   const readFrame = async (each: World): Promise<Timeline> => {
-    const timeline = await readTimeline(each);
-    return {
-      ...timeline,
-      findings: await withRefs(
-        each,
-        timeline.findings.filter(({ kind }) => kind === "slow"),
-      ),
-    };
+    const timeline = await each.call("audit.readTimeline");
+    const slow = timeline.findings.filter(({ kind }) => kind === "slow");
+    return { ...timeline, findings: await withRefs(each, slow) };
   };
-  const timeline = await readTimeline(world);
+  const timeline = await world.call("audit.readTimeline");
   const inFrames = (await askFrames(progress, tab.frames().slice(1), readFrame)).flatMap((each) => each ?? []);
   const logged = await loggedFaults(progress, tab);
   const run: Run = {

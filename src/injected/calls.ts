@@ -2,7 +2,7 @@
 import type { Progress } from "../core/progress.ts";
 import type { Point } from "../core/shared/geometry.ts";
 import { quote } from "../core/text.ts";
-import { type AxNode, computeName } from "./aria/accessible-name.ts";
+import { computeName } from "./aria/accessible-name.ts";
 import { domRole } from "./aria/roles.ts";
 import { DomCache } from "./dom/cache.ts";
 import { holdsSensitiveText, isSensitive } from "./dom/credentials.ts";
@@ -13,7 +13,7 @@ import { actions, type ElementCalls, reads } from "./element-calls.ts";
 import { DETACHED, nextFrame } from "./input/actionability.ts";
 import { isInputProxy } from "./input/editors.ts";
 import { areScriptsEnabled } from "./input/hit-target.ts";
-import { type Advance, type QueryReply, type QueryRequest, resumeQuery, startQuery } from "./selectors/query.ts";
+import { type QueryReply, type QueryRequest, runQuery } from "./selectors/query.ts";
 
 export { reportAlerts } from "./alerts.ts";
 export { idOf } from "./dom/registry.ts";
@@ -64,17 +64,16 @@ function describeTarget(element: Element): Progress["element"] {
   };
 }
 
-/** Makes the call that a query has brought along, if it has found its one element. */
-async function conclude({ reply, questions, request: { first, describes } }: Advance): Promise<WithNodes<QueryReply>> {
+/** Runs a query, and makes the call that it has brought along if it finds its one element. */
+export async function find(request: QueryRequest): Promise<WithNodes<QueryReply>> {
+  const { first, describes } = request;
+  const { reply, questions } = runQuery(request);
   if ("token" in reply || reply.count !== 1) return withNodes(reply, questions);
   const id = reply.ids[0]!;
   const element = describes ? describeTarget(ids.element(id)!) : undefined;
   return withNodes({ ...reply, element, first: first && { value: await on(id, first.name, first.args) } });
 }
 
-export const find = (request: QueryRequest): Promise<WithNodes<QueryReply>> => conclude(startQuery(request));
-export const resume = (token: number, facts: AxNode[]): Promise<WithNodes<QueryReply>> =>
-  conclude(resumeQuery(token, facts));
 export const nodes = (elementIds: number[]): WithNodes<null> => withNodes(null, elementIds.map(elementOf));
 export const title = (): string => document.title;
 export const contentType = (): string => document.contentType;

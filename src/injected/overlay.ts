@@ -1,5 +1,4 @@
 // Draws over the page for a moment, and leaves it as it was.
-import { ignore } from "../core/errors.ts";
 import type { Box } from "../core/shared/geometry.ts";
 import { openShadowRoots } from "./dom/tree.ts";
 
@@ -16,7 +15,7 @@ export interface Overlay {
   finishAnimations?: boolean;
 }
 
-const undo = new Map<string, (() => void)[]>();
+const shown = new Map<string, DisposableStack>();
 
 function drawMark({ x, y, width, height, fill, label }: Mark): HTMLElement {
   const box = document.createElement("div");
@@ -51,18 +50,15 @@ function adoptStyle(css: string): () => void {
   return () => (document.adoptedStyleSheets = document.adoptedStyleSheets.filter((each) => each !== sheet));
 }
 
-function stopAnimation(animation: Animation): () => void {
+function stopAnimation(animation: Animation, undo: DisposableStack): void {
   const isEndless = animation.effect?.getComputedTiming().endTime === Infinity || animation.playbackRate === 0;
   // One that follows a scroll position has no time to set.
-  if (animation.timeline !== document.timeline) return ignore;
-  if (!isEndless) {
-    animation.finish();
-    return ignore;
-  }
+  if (animation.timeline !== document.timeline) return;
+  if (!isEndless) return animation.finish();
   // It is held just before its start. Unlike pause() or cancel(), that leaves it under the control of its style sheet.
   const { currentTime, playbackRate } = animation;
   Object.assign(animation, { playbackRate: 0, currentTime: -1 });
-  return () => void Object.assign(animation, { playbackRate, currentTime });
+  undo.defer(() => Object.assign(animation, { playbackRate, currentTime }));
 }
 
 export function showOverlay(key: string, { marks, style = "", hideCaret, finishAnimations }: Overlay): void {
@@ -70,16 +66,14 @@ export function showOverlay(key: string, { marks, style = "", hideCaret, finishA
   const css =
     style +
     (hideCaret && document.activeElement?.matches(":read-write") ? ":focus{caret-color:transparent!important}" : "");
-  undo.set(key, [
-    ...(marks.length > 0 ? [drawMarks(marks)] : []),
-    ...(css ? [adoptStyle(css)] : []),
-    ...(finishAnimations
-      ? [document, ...openShadowRoots(document)].flatMap((root) => root.getAnimations()).map(stopAnimation)
-      : []),
-  ]);
+  const undo = shown.getOrInsert(key, new DisposableStack());
+  if (marks.length > 0) undo.defer(drawMarks(marks));
+  if (css) undo.defer(adoptStyle(css));
+  for (const root of finishAnimations ? [document, ...openShadowRoots(document)] : [])
+    for (const animation of root.getAnimations()) stopAnimation(animation, undo);
 }
 
 export function hideOverlay(key: string): void {
-  for (const step of undo.get(key) ?? []) step();
-  undo.delete(key);
+  shown.get(key)?.dispose();
+  shown.delete(key);
 }

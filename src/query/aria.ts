@@ -59,10 +59,8 @@ async function readWithRefs(world: World, rootId: number | undefined, hasBoxes: 
   await assignRefs(outline, descendants(outline.nodes));
   const boxes = new Map<OutlineNode, Box | null>();
   for (const [home, nodes] of Map.groupBy(hasBoxes ? outline.worlds.keys() : [], (node) => outline.worlds.get(node)!)) {
-    const found = await home.call(
-      "capture.uncoveredBoxes",
-      nodes.map(({ id }) => id!),
-    );
+    const ids = nodes.map(({ id }) => id!);
+    const found = await home.call("capture.uncoveredBoxes", ids);
     nodes.forEach((node, index) => boxes.set(node, found[index]!));
   }
   return outline.nodes.map((node) => fromOutline(node, boxes));

@@ -12,16 +12,14 @@ export interface Matches extends QueryResult {
 }
 
 export async function ask(world: World, request: QueryRequest): Promise<Matches> {
-  let { reply, backendNodeIds } = await world.callForNodes("find", request);
-  while ("token" in reply) {
-    const facts = await readAxNodes(world, backendNodeIds);
-    ({ reply, backendNodeIds } = await world.callForNodes("resume", reply.token, facts));
-  }
+  const { reply, backendNodeIds } = await world.callForNodes("find", request);
+  if ("token" in reply)
+    return await ask(world, { ...request, answer: { ...reply, facts: await readAxNodes(world, backendNodeIds) } });
   if (!reply.toLookUp) return { ...reply, world };
   const { shownIn } = await import("./names.ts");
   const shown = [...(request.shown ?? [])];
   for (const step of reply.toLookUp) shown.push([step, await shownIn(world, step)]);
-  return await ask(world, { ...request, shown });
+  return await ask(world, { ...request, shown, answer: undefined });
 }
 
 export async function queryDocument(

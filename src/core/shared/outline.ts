@@ -1,5 +1,6 @@
 // A page as a snapshot shows it: a tree with a node for each line.
 import { textMatcher, type TextPattern, truncate } from "../text.ts";
+import type { Edges } from "./geometry.ts";
 
 export interface OutlineNode {
   /** An ARIA role, or `text`, `clickable`, `shape`, `pdf`, `editable`, `scrollable`, `item`, `iframe`, `canvas`, `video`, `audio`. */
@@ -51,13 +52,6 @@ export interface Placement {
   x: number;
   y: number;
   scale: number;
-}
-
-export interface Edges {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
 }
 
 /** Added to the rank of a control that a modal covers. */
@@ -160,3 +154,5 @@ export function onlyMatching(roots: OutlineNode[], pattern: TextPattern): Outlin
   }
   return filter(roots);
 }
+
+export type { Edges } from "./geometry.ts";

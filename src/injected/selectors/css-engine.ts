@@ -32,57 +32,41 @@ function isScope({ pseudos }: Compound): boolean {
 }
 
 /** CSS whose combinators cross open shadow roots, with Playwright's pseudo-classes. It sees only inside its scope. */
-class CssQuery {
-  readonly #cache: DomCache;
-  readonly #scope: Root;
-  readonly #innerMatches = new Map<Pseudo, Element[]>();
-  readonly #distances = new Map<Element, number>();
+export function queryCss(cache: DomCache, scope: Root, selectors: ComplexSelector[]): Element[] {
+  const scopeElement = isElement(scope) ? scope : document.documentElement;
+  const innerMatches = new Map<Pseudo, Element[]>();
+  const distanceOf = new Map<Element, number>();
 
-  constructor(cache: DomCache, scope: Root) {
-    this.#cache = cache;
-    this.#scope = scope;
-  }
-
-  all(selectors: ComplexSelector[]): Element[] {
-    const lists = selectors.map((selector) => this.#allOf(selector));
-    const found = lists.length === 1 ? lists[0]! : inDocumentOrder(lists.flat());
-    if (this.#distances.size === 0) return found;
-    return found.sort((a, b) => (this.#distances.get(a) ?? 0) - (this.#distances.get(b) ?? 0));
-  }
-
-  #allOf(selector: ComplexSelector): Element[] {
-    const scope = this.#scope;
-    const scopeElement = isElement(scope) ? scope : document.documentElement;
+  function allOf(selector: ComplexSelector): Element[] {
     const scopeAt = selector.findIndex(isScope);
     const besideScope = scopeAt >= 0 && /[+~]/.test(selector[scopeAt + 1]?.combinator ?? "");
     const from = besideScope ? (parentOrHost(scopeElement) ?? scope) : scope;
     const last = selector.length - 1;
-    const candidates = scopeAt === last ? [scopeElement] : this.#cache.queryAll(from, selector[last]!.native || "*");
+    const candidates = scopeAt === last ? [scopeElement] : cache.queryAll(from, selector[last]!.native || "*");
     const boundary = scopeAt >= 0 ? undefined : scope;
-    return candidates.filter((element) => this.#matches(element, selector, last, boundary));
+    return candidates.filter((element) => matches(element, selector, last, boundary));
   }
 
-  #matches(element: Element, selector: ComplexSelector, index: number, boundary?: Root): boolean {
+  function matches(element: Element, selector: ComplexSelector, index: number, boundary?: Root): boolean {
     const { native, pseudos, combinator } = selector[index]!;
     if (native && !element.matches(native)) return false;
-    if (!pseudos.every((pseudo) => this.#matchesPseudo(element, pseudo))) return false;
+    if (!pseudos.every((pseudo) => matchesPseudo(element, pseudo))) return false;
     if (index === 0) return true;
     const step = (from: Element): Element | null | undefined =>
       combinator === " " || combinator === ">" ? parentOrHost(from) : from.previousElementSibling;
     for (let other = step(element); other && other !== boundary; other = step(other)) {
-      if (this.#matches(other, selector, index - 1, boundary)) return true;
+      if (matches(other, selector, index - 1, boundary)) return true;
       if (combinator === ">" || combinator === "+") break;
     }
     return false;
   }
 
-  #matchesPseudo(element: Element, pseudo: Pseudo): boolean {
-    const cache = this.#cache;
+  function matchesPseudo(element: Element, pseudo: Pseudo): boolean {
     switch (pseudo.name) {
       case "visible":
         return isVisible(element);
       case "scope":
-        return element === (isElement(this.#scope) ? this.#scope : document.documentElement);
+        return element === scopeElement;
       case "has-text":
         return !holdsNoText(element) && textMatcher(pseudo.pattern)(cache.shownText(element));
       case "text":
@@ -93,31 +77,32 @@ class CssQuery {
         return queryCss(cache, element, pseudo.selectors).length > 0;
       case "is":
       case "not": {
-        const matches = pseudo.selectors.some((each) => this.#matches(element, each, each.length - 1, this.#scope));
-        return matches === (pseudo.name === "is");
+        const isMatch = pseudo.selectors.some((each) => matches(element, each, each.length - 1, scope));
+        return isMatch === (pseudo.name === "is");
       }
       case "nth-match":
-        return this.#inner(pseudo)[pseudo.position - 1] === element;
+        return inner(pseudo)[pseudo.position - 1] === element;
       case "layout": {
         const box = element.getBoundingClientRect();
-        const distances = this.#inner(pseudo)
+        const distances = inner(pseudo)
           .filter((anchor) => anchor !== element)
           .flatMap(
             (anchor) => distance(pseudo.direction, box, anchor.getBoundingClientRect(), pseudo.maxDistance) ?? [],
           );
-        if (distances.length > 0) this.#distances.set(element, Math.min(...distances));
+        if (distances.length > 0) distanceOf.set(element, Math.min(...distances));
         return distances.length > 0;
       }
     }
   }
 
-  #inner(pseudo: Pseudo & { selectors: ComplexSelector[] }): Element[] {
-    return this.#innerMatches.getOrInsertComputed(pseudo, () => queryCss(this.#cache, this.#scope, pseudo.selectors));
+  function inner(pseudo: Pseudo & { selectors: ComplexSelector[] }): Element[] {
+    return innerMatches.getOrInsertComputed(pseudo, () => queryCss(cache, scope, pseudo.selectors));
   }
-}
 
-export function queryCss(cache: DomCache, scope: Root, selectors: ComplexSelector[]): Element[] {
-  return new CssQuery(cache, scope).all(selectors);
+  const lists = selectors.map(allOf);
+  const found = lists.length === 1 ? lists[0]! : inDocumentOrder(lists.flat());
+  if (distanceOf.size === 0) return found;
+  return found.sort((a, b) => (distanceOf.get(a) ?? 0) - (distanceOf.get(b) ?? 0));
 }
 
 /** The first part that the browser cannot parse. Matching alone would not get to every part. */

@@ -24,6 +24,8 @@ export interface QueryRequest {
   describes?: boolean;
   /** What a snapshot shows for the steps that an earlier reply asked about. */
   shown?: ShownByStep;
+  /** What the accessibility tree says of the elements that came with an earlier reply's token. */
+  answer?: { token: number; facts: AxNode[] };
 }
 
 export interface QueryResult {
@@ -39,12 +41,6 @@ export interface QueryResult {
 
 /** With a token, the elements that come with the reply have to be looked up in the accessibility tree. */
 export type QueryReply = QueryResult | { token: number };
-
-export interface Advance {
-  request: QueryRequest;
-  reply: QueryReply;
-  questions?: Iterable<Element>;
-}
 
 const IDS_OF_AMBIGUITY = 8;
 const CONTROLS =
@@ -106,21 +102,21 @@ function matchesNeededBy(next: Step | undefined): number {
 
 class Query {
   readonly tree = new AxRequests();
-  readonly request: QueryRequest;
+  readonly #request: QueryRequest;
   readonly #exact: Step[] | undefined;
   #cache!: DomCache;
   #shown!: ShownNames;
   #roleFoundNothing = false;
 
   constructor(request: QueryRequest) {
-    this.request = request;
+    this.#request = request;
     this.#exact = request.want === "one" ? exactVariant(request.steps) : undefined;
   }
 
   run(): QueryResult {
-    const { steps, want, seesClosedRoots, first } = this.request;
+    const { steps, want, seesClosedRoots, first } = this.#request;
     this.#cache = new DomCache(seesClosedRoots);
-    this.#shown = new ShownNames(this.request.shown);
+    this.#shown = new ShownNames(this.#request.shown);
     this.#roleFoundNothing = false;
     let found = this.#all(steps, document);
     const toLookUp = this.tree.open.size === 0 ? this.#shown.toLookUp(this.#cache) : [];
@@ -235,24 +231,18 @@ const MOST_SUSPENDED = 1000;
 const suspended = new Map<number, Query>();
 let lastToken = 0;
 
-function advance(query: Query): Advance {
-  const { request } = query;
-  const result = query.run();
-  if (query.tree.open.size === 0) return { request, reply: result };
+export function runQuery(request: QueryRequest): { reply: QueryReply; questions?: Iterable<Element> } {
+  const { answer } = request;
+  const query = answer ? suspended.get(answer.token) : new Query(request);
+  if (!query) throw new Error(`More than ${MOST_SUSPENDED} role lookups ran at once`);
+  if (answer) {
+    suspended.delete(answer.token);
+    query.tree.answer(answer.facts);
+  }
+  const reply = query.run();
+  if (query.tree.open.size === 0) return { reply };
   suspended.set(++lastToken, query);
   // A script that is killed leaves its query here.
   suspended.delete(lastToken - MOST_SUSPENDED);
-  return { request, reply: { token: lastToken }, questions: query.tree.open };
-}
-
-export function startQuery(request: QueryRequest): Advance {
-  return advance(new Query(request));
-}
-
-export function resumeQuery(token: number, facts: AxNode[]): Advance {
-  const query = suspended.get(token);
-  if (!query) throw new Error(`More than ${MOST_SUSPENDED} role lookups ran at once`);
-  suspended.delete(token);
-  query.tree.answer(facts);
-  return advance(query);
+  return { reply: { token: lastToken }, questions: query.tree.open };
 }

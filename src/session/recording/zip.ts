@@ -17,3 +17,16 @@ export async function unzip(bytes: Uint8Array): Promise<Map<string, () => Promis
     throw new RangeError(`a file in it is over the limit of ${megabytes(LIMITS.fileBytes)}`);
   return new Map(files.map((file) => [file.filename, () => file.getData(new Uint8ArrayWriter())]));
 }
+
+/** Packs a trace's lines. Each picture moves out of its line, into a file. */
+export function zipTrace(text: string): Promise<Uint8Array> {
+  const pictures: [string, Uint8Array][] = [];
+  const lines: string[] = [];
+  for (const line of text.split("\n").filter(Boolean)) {
+    const { data, ...event } = JSON.parse(line) as { data?: string };
+    const sha1 = data && `frame-${lines.length}.jpeg`;
+    if (data) pictures.push([`resources/${sha1}`, Uint8Array.fromBase64(data)]);
+    lines.push(JSON.stringify({ ...event, sha1 }));
+  }
+  return zip([...pictures, ["trace.trace", new TextEncoder().encode(`${lines.join("\n")}\n`)]]);
+}
