@@ -51,30 +51,37 @@ const withoutNodeUtil = {
   },
 };
 
+async function buildInline(path, define, inputs) {
+  const entryPoints = [join(root, "src", path)];
+  const options = /^injected\/(on-demand\/)?index\.ts$/.test(path) ? withDomAliases(define) : { define };
+  const { outputFiles, metafile } = await build({
+    ...common,
+    ...options,
+    entryPoints,
+    format: "esm",
+    write: false,
+    plugins: [withoutNodeUtil],
+  });
+  inputs.push(...bundledInputs(metafile));
+  // Turning the export list into a return avoids esbuild's helpers, which lean on built-ins that pages replace.
+  const body = outputFiles[0].text.replace(
+    /export\{([^}]*)\};\s*$/,
+    (_, list) => `return{${list.replace(/([\w$]+) as ([\w$]+)/g, "$2:$1")}}`,
+  );
+  return { contents: `(()=>{"use strict";${body}})()`, loader: "text" };
+}
+
 /** `import source from "inline:injected/x.ts"` gives an expression whose value is that module's exports. */
 function inlineSources(define, inputs) {
+  // Several entries import the same ones.
+  const builds = new Map();
   return {
     name: "inline",
     setup(plugin) {
       plugin.onResolve({ filter: /^inline:/ }, ({ path }) => ({ path: path.slice(7), namespace: "inline" }));
-      plugin.onLoad({ filter: /./, namespace: "inline" }, async ({ path }) => {
-        const entryPoints = [join(root, "src", path)];
-        const options = /^injected\/(on-demand\/)?index\.ts$/.test(path) ? withDomAliases(define) : { define };
-        const { outputFiles, metafile } = await build({
-          ...common,
-          ...options,
-          entryPoints,
-          format: "esm",
-          write: false,
-          plugins: [withoutNodeUtil],
-        });
-        inputs.push(...bundledInputs(metafile));
-        // Turning the export list into a return avoids esbuild's helpers, which lean on built-ins that pages replace.
-        const body = outputFiles[0].text.replace(
-          /export\{([^}]*)\};\s*$/,
-          (_, list) => `return{${list.replace(/([\w$]+) as ([\w$]+)/g, "$2:$1")}}`,
-        );
-        return { contents: `(()=>{"use strict";${body}})()`, loader: "text" };
+      plugin.onLoad({ filter: /./, namespace: "inline" }, ({ path }) => {
+        if (!builds.has(path)) builds.set(path, buildInline(path, define, inputs));
+        return builds.get(path);
       });
     },
   };
@@ -177,12 +184,13 @@ export async function bundle(outdir) {
     external: ["bufferutil", "utf-8-validate"],
   };
   const inputs = [];
+  const inline = inlineSources(define, inputs);
   const pdfReader = bundlePdfReader(outdir);
   const results = await Promise.all(
     ENTRIES.map((name) => {
       const splitting = name !== "main" && name !== "commands";
       const plugins = [
-        inlineSources(define, inputs),
+        inline,
         builtinsAsImports,
         otherEntries,
         ...(splitting ? [oneStartUpChunk(entryPath(name))] : []),

@@ -1,7 +1,7 @@
 // Takes a fresh checkout to a built executable and a browser. --tests adds the libraries that the suites drive, inside the
 // checkout. --tools installs on the system the programs that only the full tier needs.
 // It runs before the dependencies are there, so it imports none of them.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { executable, isOnPath, root, toolsFolder } from "./paths.js";
@@ -31,13 +31,15 @@ const TEST_PACKAGES = [
 ];
 
 function succeeds(command, args, options) {
-  return spawnSync(command, args, { cwd: root, stdio: "inherit", ...options }).status === 0;
+  return new Promise((resolve) =>
+    spawn(command, args, { cwd: root, stdio: "inherit", ...options })
+      .on("error", () => resolve(false))
+      .on("exit", (code) => resolve(code === 0)),
+  );
 }
 
-function run(command, ...args) {
-  if (succeeds(command, args)) return;
-  console.error(`Setup stopped: ${[command, ...args].join(" ")} failed.`);
-  process.exit(1);
+async function run(command, ...args) {
+  if (!(await succeeds(command, args))) throw new Error(`${[command, ...args].join(" ")} failed`);
 }
 
 function hasDependencies(folder) {
@@ -55,7 +57,7 @@ function lacksPackage(name) {
   return stdout !== "installed";
 }
 
-function addTestPackages() {
+async function addTestPackages() {
   const missing = isOnPath("apt-get") ? TEST_PACKAGES.filter(lacksPackage) : TEST_PACKAGES;
   if (missing.length === 0) return;
   if (!isOnPath("apt-get") || !(isRoot || isOnPath("sudo"))) {
@@ -69,25 +71,25 @@ function addTestPackages() {
     });
   const install = (...names) => apt("install", "-y", "--no-install-recommends", ...names);
   // An update fails if any one source is down, and the install may still work.
-  apt("update");
+  await apt("update");
+  if (await install(...missing)) return;
   // Not every release has every package.
-  const absent = install(...missing) ? [] : missing.filter((name) => !install(name));
-  if (absent.length > 0) console.log(`Could not install ${absent.join(", ")}.`);
+  for (const name of missing) if (!(await install(name))) console.log(`Could not install ${name}.`);
 }
 
-function addActionlint() {
+async function addActionlint() {
   if (isOnPath("actionlint") || !isOnPath("micromamba")) return;
   console.log("Installing actionlint for the tests, with micromamba");
   const args = ["create", "--yes", "--quiet", "--prefix", toolsFolder, "--channel", "conda-forge", "actionlint"];
-  if (!succeeds("micromamba", args, { timeout: 120_000 })) console.log("Could not install actionlint.");
+  if (!(await succeeds("micromamba", args, { timeout: 120_000 }))) console.log("Could not install actionlint.");
 }
 
-function addDependencies(folder) {
+async function addDependencies(folder) {
   // npm ci would empty the folder behind a link, which is another checkout's.
   const isLinked = lstatSync(join(folder, "node_modules"), { throwIfNoEntry: false })?.isSymbolicLink();
   if (isLinked || hasDependencies(folder)) return;
   console.log(`Installing the dependencies: npm ci in ${folder}`);
-  run(
+  await run(
     "npm",
     "ci",
     "--prefix",
@@ -100,12 +102,24 @@ function addDependencies(folder) {
   );
 }
 
-addDependencies(root);
-// The packed form needs no download, so it comes out the same on every machine.
-run(process.execPath, "build/build.js", "--packed");
-if (process.argv.includes("--tests")) addDependencies(join(root, "tests", "libraries"));
-if (process.argv.includes("--tools")) {
-  addTestPackages();
-  addActionlint();
+async function addProgram() {
+  await addDependencies(root);
+  await Promise.all([
+    // The packed form needs no download, so it comes out the same on every machine.
+    run(process.execPath, "build/build.js", "--packed"),
+    // actionlint goes into node_modules, which npm ci has emptied by now.
+    ...(process.argv.includes("--tools") ? [addTestPackages(), addActionlint()] : []),
+  ]);
+  await run(executable, "install");
 }
-run(executable, "install");
+
+try {
+  // Side by side, since each spends much of its time waiting for downloads.
+  await Promise.all([
+    addProgram(),
+    process.argv.includes("--tests") && addDependencies(join(root, "tests", "libraries")),
+  ]);
+} catch (error) {
+  console.error(`Setup stopped: ${error.message}.`);
+  process.exitCode = 1;
+}

@@ -1,9 +1,10 @@
 // Runs the checks, the unit tests and each suite, several at a time, and prints one total.
 // `--tier quick` or `--tier full` picks a tier. Other arguments pick the jobs whose names hold one of them.
 import { spawn } from "node:child_process";
-import { chmodSync, mkdtempSync, readFileSync, rmSync, statfsSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { chmodSync, mkdtempSync, readFileSync, rmSync, statfsSync, statSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs, stripVTControlCharacters } from "node:util";
 import { filesUnder, root } from "../build/paths.js";
 import { MACHINE_ROOTS } from "./support/machine-roots.js";
@@ -11,10 +12,13 @@ import { eventually, processesUsing } from "./support/processes.js";
 import { NO_TESTS } from "./support/tiers.js";
 
 const JOB_LIMIT_MS = 15 * 60_000;
-/** A suite waits for about half of its time, so two share a core. */
-const WORKERS = Math.min(2 * availableParallelism(), 8);
-/** These take longest, so they start first. */
-const LONGEST = /^lint|slim-image|npm-package|build|faults|timeouts|widgets|lists|tasks|examples/;
+/** A suite waits for about half of its time, so two share a core. A third starts only while the processor has time to spare. */
+const USUAL_JOBS = Math.min(2 * availableParallelism(), 8);
+const MOST_JOBS = 1.5 * USUAL_JOBS;
+const IDLE_CORES_FOR_ANOTHER_JOB = 0.3;
+/** These take longest, so they start first. The others go by the size of their files, so that the run ends with short ones. */
+const LONGEST =
+  /^format|slim-image|npm-package|build|grid|soak|faults|timeouts|widgets|lists|tasks|examples|differential/;
 /** A script runs in a runner where it can. The full tier runs these again with every script in the calling process. */
 const ALSO_IN_CALLER = /^scripts\/(script|reports|state)\./;
 const REACHES_A_REGISTRY = /slim-image|npm-package/;
@@ -26,19 +30,20 @@ if (![undefined, "quick", "full"].includes(tier)) throw new Error(`--tier is qui
 const suites = join(root, "tests", "suites");
 const suiteJobs = filesUnder(suites).map((file) => ({
   name: relative(suites, file),
+  size: statSync(file).size,
   command: [process.execPath, file],
   env: { EGO_BROWSER_TEST_TIER: tier, ...(REACHES_A_REGISTRY.test(file) && MACHINE_ROOTS) },
 }));
 const callerJobs = suiteJobs
   .filter(({ name }) => ALSO_IN_CALLER.test(name))
-  .map(({ name, command }) => ({ name: `${name} in the caller`, command, env: { EGO_BROWSER_TEST_IN_CALLER: "1" } }));
+  .map((job) => ({ ...job, name: `${job.name} in the caller`, env: { EGO_BROWSER_TEST_IN_CALLER: "1" } }));
 const staticJobs = [
   ...["lint", "typecheck", "format:check"].map((name) => ({ name, command: ["npm", "run", name], isCheck: true })),
   { name: "unit", command: [process.execPath, "tests/unit/run.js"] },
-];
+].map((job) => ({ ...job, size: Number.MAX_SAFE_INTEGER }));
 const queue = [...(tier === "full" ? [] : staticJobs), ...suiteJobs, ...(tier === "quick" ? [] : callerJobs)]
   .filter(({ name }) => wanted.length === 0 || wanted.some((part) => name.includes(part)))
-  .sort((a, b) => LONGEST.test(b.name) - LONGEST.test(a.name));
+  .sort((a, b) => LONGEST.test(b.name) - LONGEST.test(a.name) || b.size - a.size);
 
 /** Browsers start faster from memory. In a container /dev/shm is small, or may hold no programs. */
 function hasRoomInMemory() {
@@ -69,7 +74,8 @@ async function runJob({ name, command: [program, ...args], env, isCheck }) {
   const started = Date.now();
   const child = spawn(program, args, {
     cwd: root,
-    env: { ...process.env, TMPDIR: scratch, XDG_CACHE_HOME: join(scratch, "cache"), ...env },
+    // esbuild, the type checker and the linter are Go programs, and spend less on collecting garbage with this GOGC.
+    env: { ...process.env, TMPDIR: scratch, XDG_CACHE_HOME: join(scratch, "cache"), GOGC: "400", ...env },
     stdio: ["ignore", "pipe", "pipe"],
     timeout: JOB_LIMIT_MS,
   });
@@ -87,12 +93,35 @@ async function runJob({ name, command: [program, ...args], env, isCheck }) {
   failures.push(`FAIL ${name}`, ...(stripVTControlCharacters(output).match(/^ +FAIL .*\n.{0,200}/gm) ?? []));
 }
 
-async function work() {
-  while (queue.length > 0) await runJob(queue.shift());
+/** Gives a function that tells how many cores have been idle since now, on average. */
+function measureIdleCores() {
+  const idleMs = () => cpus().reduce((sum, { times }) => sum + times.idle, 0);
+  const before = idleMs();
+  const since = Date.now();
+  return () => (idleMs() - before) / (Date.now() - since);
+}
+
+async function runQueue() {
+  const running = new Set();
+  const startNext = () => {
+    const job = runJob(queue.shift()).then(() => running.delete(job));
+    running.add(job);
+  };
+  while (queue.length > 0) {
+    if (running.size < USUAL_JOBS) {
+      startNext();
+      continue;
+    }
+    const idleCores = measureIdleCores();
+    const hasOneEnded = await Promise.race([...running, sleep(1000, false)]);
+    if (!hasOneEnded && running.size < MOST_JOBS && idleCores() > IDLE_CORES_FOR_ANOTHER_JOB) startNext();
+  }
+  await Promise.all(running);
 }
 
 const started = Date.now();
-await Promise.all(Array.from({ length: WORKERS }, work));
+const idleCoresInRun = measureIdleCores();
+await runQueue();
 
 try {
   await eventually(() => processesUsing(scratch).length === 0);
@@ -105,6 +134,6 @@ try {
 }
 rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
 for (const failure of failures) console.log(failure);
-console.log(`Took ${secondsSince(started)}.`);
+console.log(`Took ${secondsSince(started)}, with ${idleCoresInRun().toFixed(2)} of ${cpus().length} cores idle.`);
 console.log(`${totals.passed} passed, ${totals.failed} failed${totals.skipped ? `, ${totals.skipped} skipped` : ""}`);
 process.exitCode = totals.failed > 0 || totals.passed === 0 ? 1 : 0;
