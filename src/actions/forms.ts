@@ -1,5 +1,5 @@
 // Plain input to form controls: text, keys and changes from inside the page.
-import { type Blocked, LOST_FOCUS } from "../core/blocked.ts";
+import { type Blocked, isBlocked, LOST_FOCUS } from "../core/blocked.ts";
 import { settlesWithin } from "../core/duration.ts";
 import { Progress } from "../core/progress.ts";
 import { disposable } from "../core/signal.ts";
@@ -25,6 +25,7 @@ export async function changeInPage<T>(element: PageElement, change: () => Promis
   element.frame.tab.evidence.onInput();
   try {
     const result = await change();
+    if (isBlocked(result)) element.frame.tab.evidence.blockedInputs++;
     await navigations.finished();
     return result;
   } catch (error) {

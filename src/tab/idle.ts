@@ -12,8 +12,7 @@ const FIRST_CHECK_MS = 50;
 const PUSH_MS = 10_000;
 /** A picture's `load` handler may change the page, but one that hangs will not. */
 const MEDIA_MS = 3000;
-const IDLE =
-  "The page is idle: it has not changed for 1 s, and has no request or timer under way. A given { timeout } is waited out all the same.";
+const IDLE = "The page is idle, so the wait ended early. A given { timeout } is waited out.";
 
 /** Until when the network has been, or is, a possible source of change. */
 function networkBusyAt({ model }: Tab): number {
@@ -41,15 +40,16 @@ export class IdleWatch {
   constructor(progress: Progress, tab: Tab) {
     this.#progress = progress;
     this.#tab = tab;
-    this.#inputs = tab.evidence.inputs;
+    this.#inputs = tab.evidence.inputs - tab.evidence.blockedInputs;
   }
 
   /** Called after each try that was blocked. It throws a timeout once the page has been idle for long enough. */
   async giveUpIfIdle({ blocked }: Blocked, isScriptIdle: boolean): Promise<void> {
     const progress = this.#progress;
     const { id, openerId, session, evidence } = this.#tab;
-    if (!isScriptIdle || evidence.inputs !== this.#inputs) this.#idleSince = Date.now();
-    this.#inputs = evidence.inputs;
+    const inputs = evidence.inputs - evidence.blockedInputs;
+    if (!isScriptIdle || inputs !== this.#inputs) this.#idleSince = Date.now();
+    this.#inputs = inputs;
     if (Date.now() - this.#startedAt < FIRST_CHECK_MS || progress.remainingMs === Infinity) return;
     // A popup and its opener can change each other.
     const tabs = [...session.tabs.values()].filter(

@@ -14,6 +14,8 @@ const MOST_ALERTS = 2;
 export class TimeoutEvidence {
   /** How many times the script has sent input. */
   inputs = 0;
+  /** How many of those changed nothing, and so do not keep the page from being idle. */
+  blockedInputs = 0;
   readonly #tab: Tab;
   #since = Date.now();
   #error: string | undefined;

@@ -109,6 +109,10 @@ class Miss {
     return { prefersControl: this.#steps.some(({ kind }) => kind === "control") };
   }
 
+  get #otherFrames(): TabFrame[] {
+    return readableFrames(this.#target.frame.tab).filter((frame) => frame !== this.#world.frame);
+  }
+
   /** Adds to `lines` as it goes, so that what it has found counts if time runs out. */
   async explain(lines: string[]): Promise<void> {
     const { failedAt, before } = await this.#failingStep();
@@ -124,9 +128,9 @@ class Miss {
     } else if (this.#steps.slice(1).some(({ kind }) => kind !== "nth" && kind !== "or"))
       lines.push("Already its first part matches nothing.");
     const wanted = wantedBy(step, this.#steps[failedAt - 1]);
-    const inScope =
-      wanted && !/^(has|hasText|and|or|visible)$/.test(step.kind) ? await this.#closestInScope(wanted, failedAt) : [];
-    lines.push(...(inScope.length > 0 ? inScope : await this.#closest(wanted)));
+    const hasScope = failedAt > 0 && !/^(has|hasText|and|or|visible)$/.test(step.kind);
+    const scope = hasScope ? await queryDocument(this.#world, this.#steps.slice(0, failedAt), "one") : undefined;
+    if (wanted) lines.push(...(await this.#closest({ ...wanted, scopeIds: scope?.ids })));
     if (await this.#world.call("diagnosis.isMostlyCanvas"))
       lines.push(
         "Most of the page is a canvas, where locators see nothing. Use page.screenshot() and page.mouse.click(x, y).",
@@ -181,8 +185,7 @@ class Miss {
   }
 
   async #inOtherFrames(): Promise<string[]> {
-    const frames = readableFrames(this.#target.frame.tab).filter((frame) => frame !== this.#world.frame);
-    const matches = (await inTime(frames.map((frame) => this.#search(frame)))).find(Boolean);
+    const matches = (await inTime(this.#otherFrames.map((frame) => this.#search(frame)))).find(Boolean);
     return matches
       ? await listed(
           matches.world.frame.parent ? "It matches inside a frame:" : "It matches outside the frame:",
@@ -199,46 +202,26 @@ class Miss {
     return [`It matches in ${where}. Go there first: await browser.switchTab("${other.id}")`];
   }
 
-  async #closestInScope(wanted: Wanted, failedAt: number): Promise<string[]> {
-    if (failedAt === 0) return [];
-    const world = this.#world;
-    const { ids: scopeIds } = await queryDocument(world, this.#steps.slice(0, failedAt), "one");
-    const found = await world.call("diagnosis.nearMatches", { ...wanted, scopeIds }, MOST_CLOSEST);
-    const suggestions = await suggestLocators(
-      world,
-      found.map(({ id }) => id),
-      this.#preferences,
-    );
-    this.isPlain = isPlainlyFirst(found);
-    return suggestions.length > 0 ? ["Closest in it:", ...suggestions.map(lineFor)] : [];
-  }
-
-  async #closest(wanted: Wanted | undefined): Promise<string[]> {
-    if (!wanted) return [];
+  /** It looks in the scope, if there is one, and then on the whole page. */
+  async #closest(wanted: Wanted): Promise<string[]> {
     const search = async (world: World): Promise<(NearMatch & { world: World })[]> =>
       (await world.call("diagnosis.nearMatches", wanted, MOST_CLOSEST)).map((each) => ({ ...each, world }));
-    const frames = readableFrames(this.#target.frame.tab).filter((frame) => frame !== this.#world.frame);
+    const frames = wanted.scopeIds ? [] : this.#otherFrames;
     const [own, others] = await Promise.all([
       search(this.#world),
       inTime(frames.map(async (frame) => search(await frame.world(this.#progress)))),
     ]);
     const all = [...own, ...others.flat()].sort((a, b) => b.score - a.score);
     const best = all.slice(0, MOST_CLOSEST).filter(({ score }) => score >= all[0]!.score * 0.35);
+    if (best.length === 0)
+      return wanted.scopeIds ? this.#closest({ ...wanted, scopeIds: undefined }) : ["Nothing on the page is like it."];
     this.isPlain = isPlainlyFirst(best);
-    const lines = new Map<unknown, string>();
-    await Promise.all(
-      [...Map.groupBy(best, ({ world }) => world)].map(async ([world, group]) => {
-        const suggestions = await suggestLocators(
-          world,
-          group.map(({ id }) => id),
-          this.#preferences,
-        );
-        group.forEach((each, index) => lines.set(each, lineFor(suggestions[index]!)));
-      }),
-    );
-    return best.length > 0
-      ? ["Closest on the page:", ...best.map((each) => lines.get(each)!)]
-      : ["Nothing on the page is like it."];
+    const lines = [wanted.scopeIds ? "Closest in it:" : "Closest on the page:"];
+    for (const [world, group] of Map.groupBy(best, (each) => each.world)) {
+      const ids = group.map(({ id }) => id);
+      lines.push(...(await suggestLocators(world, ids, this.#preferences)).map(lineFor));
+    }
+    return lines;
   }
 }
 

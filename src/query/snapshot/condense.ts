@@ -124,6 +124,8 @@ function withoutLayout(node: OutlineNode): OutlineNode[] {
   const hadTable = node.children.some(({ role }) => role === "table");
   node.children = node.children.flatMap(withoutLayout);
   const content = node.children.filter((child) => !isBlank(child));
+  // A panel starts to scroll as it fills, which must not make a change of every line in it.
+  if (node.role === "scrollable" && !node.name) return [Object.assign(node, { children: undefined }), ...content];
   const isControl = ({ id, children }: OutlineNode): boolean => id !== undefined && !children;
   if (node.role === "listitem" && isWrapper({ ...node, states: undefined }) && !node.text && content.length === 1) {
     const [entry] = content as [OutlineNode];

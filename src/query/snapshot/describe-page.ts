@@ -5,23 +5,14 @@ import { settle } from "../../tab/settle.ts";
 import { Tab } from "../../tab/tab.ts";
 import { describeWall } from "../../tab/walls.ts";
 import { World } from "../../tab/world.ts";
-
 import { changedLines } from "./diff.ts";
 import { type EarlierLine, foldAsBefore, foldKnown, type Known, titledBlocks, updateKnown } from "./as-before.ts";
 import { condense } from "./condense.ts";
 import { foldRows, foldGone, summarizeBlocked } from "./fold.ts";
 import { type Line, nodesOf, sizeOf, toLines } from "./format.ts";
-import {
-  PLAIN_SNAPSHOT,
-  type Remembered,
-  swapStored,
-  remember,
-  store,
-  remarks,
-  pageLine,
-  writeLines,
-} from "./print.ts";
+import { PLAIN_SNAPSHOT, remember, type Remembered, store, swapStored } from "./memory.ts";
 import { takeNews } from "./news.ts";
+import { pageLine, remarks, writeLines } from "./print.ts";
 import { readOutline } from "./read.ts";
 import { tighten } from "./tighten.ts";
 

@@ -3,7 +3,7 @@ import { diffArrays } from "diff";
 import { membersOf, type OutlineNode } from "../../core/shared/outline.ts";
 import { truncate } from "../../core/text.ts";
 import { type Line, parentsOf } from "./format.ts";
-import type { Remembered } from "./print.ts";
+import type { Remembered } from "./memory.ts";
 
 /** Past this many changed lines, a comparison is slow and says less than the page does. */
 const MOST_CHANGES = 2000;

@@ -10,9 +10,11 @@ const FEWEST_REPEATED = 3;
 function uniqueIn(lines: Line[]): OutlineNode[] {
   const named = membersIn(lines).filter(({ id, name }) => id !== undefined && name);
   const namesakes = Map.groupBy(named, ({ name }) => name!.toLowerCase().replace(/[\s:：*]/g, ""));
-  return [...namesakes.values()].flatMap((same) =>
-    same.length === 1 && !NOT_A_CONTROL.test(same[0]!.role) ? same : [],
-  );
+  return [...namesakes.values()].flatMap((same) => {
+    // The verbs for fields pass over a link of the same name.
+    const rivals = same.some(isField) ? same.filter(({ role }) => role !== "link") : same;
+    return rivals.length === 1 && !NOT_A_CONTROL.test(rivals[0]!.role) ? rivals : [];
+  });
 }
 
 /** The controls that a row or a card repeats from one above it, if it has a text of its own to give as `in`. */

@@ -1,5 +1,8 @@
 // Reads the outline of a document and of all the frames in it.
-import { descendants, type OutlineNode, wordsOf } from "../../core/shared/outline.ts";
+import { ContextLostError } from "../../cdp/errors.ts";
+import { isBlocked } from "../../core/blocked.ts";
+import type { Point } from "../../core/shared/geometry.ts";
+import { descendants, type OutlineNode, type Placement, wordsOf } from "../../core/shared/outline.ts";
 import { textMatcher } from "../../core/text.ts";
 import type { Outline, OutlineRequest } from "../../injected/on-demand/snapshot/outline.ts";
 import type { World } from "../../tab/world.ts";
@@ -67,9 +70,28 @@ function withoutEmptyFrames(nodes: OutlineNode[], isMatch: (node: OutlineNode) =
   });
 }
 
-export async function readOutline(world: World, wanted: Partial<OutlineRequest>): Promise<PageOutline> {
+/** Where a frame's viewport lies in the tab's. */
+async function placementOf({ frame, progress }: World): Promise<Placement> {
+  if (!frame.parent) return { x: 0, y: 0, scale: 1 };
+  const owner = await frame.owner(progress);
+  const outer = await placementOf(owner.world);
+  const points = await owner.call("pointsFromFrame", [
+    { x: 0, y: 0 },
+    { x: 1, y: 0 },
+  ]);
+  if (isBlocked(points)) throw new ContextLostError("The frame was detached");
+  const [corner, unit] = points as [Point, Point];
+  return {
+    x: outer.x + corner.x * outer.scale,
+    y: outer.y + corner.y * outer.scale,
+    scale: outer.scale * Math.hypot(unit.x - corner.x, unit.y - corner.y),
+  };
+}
+
+export async function readOutline(world: World, wanted: Partial<OutlineRequest>, boxes = false): Promise<PageOutline> {
   const origin = URL.parse(world.frame.tab.url)?.origin ?? "";
-  const request = { interactive: false, onlyInView: false, origin, ...wanted };
+  const placement = boxes ? await placementOf(world) : undefined;
+  const request = { interactive: false, onlyInView: false, origin, ...wanted, placement };
   const { nodes, ...facts } = await readDocument(world, request);
   const worlds = new Map<OutlineNode, World>();
   for (const node of descendants(nodes)) if (node.id !== undefined) worlds.set(node, world);
@@ -82,14 +104,7 @@ export async function readOutline(world: World, wanted: Partial<OutlineRequest>)
           ? { ...request.named, within: undefined }
           : request.named;
       const inner = await readFrame(world, node.id!, (frame) =>
-        readOutline(frame, {
-          ...request,
-          named,
-          rootId: undefined,
-          scopeIds: undefined,
-          view: node.view,
-          placement: node.placement,
-        }),
+        readOutline(frame, { ...request, named, rootId: undefined, scopeIds: undefined, view: node.view }, boxes),
       );
       facts.collapsedMatches.push(...(inner?.collapsedMatches ?? []));
       if (!inner) node.states = { ...node.states, unreadable: true };
@@ -106,10 +121,8 @@ export async function readOutline(world: World, wanted: Partial<OutlineRequest>)
 export async function assignRefs({ worlds }: PageOutline, nodes: Iterable<OutlineNode>): Promise<void> {
   const wanting = [...nodes].filter((node) => worlds.has(node) && node.ref === undefined);
   for (const [world, own] of Map.groupBy(wanting, (node) => worlds.get(node)!)) {
-    const refs = await refsOf(
-      world,
-      own.map(({ id }) => id!),
-    );
+    const ids = own.map(({ id }) => id!);
+    const refs = await refsOf(world, ids);
     own.forEach((node, index) => (node.ref = refs[index]));
   }
 }

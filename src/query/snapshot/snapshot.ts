@@ -1,8 +1,4 @@
-import { ContextLostError } from "../../cdp/errors.ts";
-import { isBlocked } from "../../core/blocked.ts";
 import { Progress } from "../../core/progress.ts";
-import type { Point } from "../../core/shared/geometry.ts";
-import type { Placement } from "../../core/shared/outline.ts";
 import { TIMER_WORK } from "../../core/shared/page-hooks.ts";
 import { toPattern } from "../../core/text.ts";
 import { networkWork } from "../../tab/settle.ts";
@@ -10,18 +6,8 @@ import { World } from "../../tab/world.ts";
 import { checkMaxChars } from "../on-demand.ts";
 import { readTarget, type Target } from "../resolve.ts";
 import { type Line, toLines } from "./format.ts";
-import {
-  MODAL_NOTE,
-  pageLine,
-  PLAIN_SNAPSHOT,
-  type RawSnapshot,
-  remarks,
-  remember,
-  type Remembered,
-  store,
-  swapStored,
-  writeLines,
-} from "./print.ts";
+import { PLAIN_SNAPSHOT, remember, type Remembered, store, swapStored } from "./memory.ts";
+import { pageLine, type RawSnapshot, remarks, writeLines } from "./print.ts";
 import { readOutline } from "./read.ts";
 
 export interface SnapshotOptions {
@@ -39,6 +25,7 @@ export interface SnapshotOptions {
 }
 
 const WAYS_TO_MORE = 'Use snapshot({ find: "text" }), locator.snapshot(), a larger maxChars, or scroll.';
+const MODAL_NOTE = "A modal covers the rest of the page. It is listed first; deal with it before the rest.";
 /** A page's own timers are news only this soon after input. */
 const REACTION_MS = 5000;
 
@@ -50,24 +37,6 @@ async function compare(world: World, key: string, now: Remembered, lines: Line[]
   const changed = (await import("./diff.ts")).changedLines(before.lines, now.lines, lines);
   if (!changed) return [lines, "Too much has changed to list, so the snapshot is whole."];
   return [changed, changed.length > 0 ? "Changes since the last snapshot:" : "No changes since the last snapshot."];
-}
-
-/** Where a frame's viewport lies in the tab's. */
-async function placementOf({ frame, progress }: World): Promise<Placement> {
-  if (!frame.parent) return { x: 0, y: 0, scale: 1 };
-  const owner = await frame.owner(progress);
-  const outer = await placementOf(owner.world);
-  const points = await owner.call("pointsFromFrame", [
-    { x: 0, y: 0 },
-    { x: 1, y: 0 },
-  ]);
-  if (isBlocked(points)) throw new ContextLostError("The frame was detached");
-  const [corner, unit] = points as [Point, Point];
-  return {
-    x: outer.x + corner.x * outer.scale,
-    y: outer.y + corner.y * outer.scale,
-    scale: outer.scale * (unit.x - corner.x),
-  };
 }
 
 export async function snapshot(
@@ -83,17 +52,7 @@ export async function snapshot(
   return await readTarget(progress, target, async (world, rootId) => {
     const kind = JSON.stringify([rootId && target.steps, interactive, onlyInView, find, boxes]);
     const budget = find || maxChars === Infinity ? undefined : maxChars;
-    const placement = boxes ? await placementOf(world) : undefined;
-    const outline = await readOutline(world, {
-      rootId,
-      budget,
-      interactive,
-      onlyInView,
-      find,
-      kind,
-      isDiff,
-      placement,
-    });
+    const outline = await readOutline(world, { rootId, budget, interactive, onlyInView, find, kind, isDiff }, boxes);
     const all = toLines(outline.nodes);
     const now = remember(world, outline, all);
     if (!isDiff) store(world, kind, now);

@@ -77,7 +77,12 @@ function captionFor(names: NameLookup, element: Element, role: string, own: stri
   if (role === "button" && element instanceof HTMLInputElement && element.type === "file") {
     if (ownLabel(element) || element.hasAttribute("aria-labelledby") || cache.labels(element).length > 0)
       return undefined;
-    return captions.of(isVisible(element) ? element : (flatParent(element) ?? element), "field");
+    const box = isVisible(element) ? element : (flatParent(element) ?? element);
+    const [first, second] = box.parentElement?.querySelectorAll(FIELDS) ?? [];
+    // The heading above the first of several fields is that of the form.
+    const button = box !== element && first === element && second && element.previousElementSibling;
+    const own = button && (captions.of(box, "field", true) ?? captions.of(button, "field", true));
+    return own || captions.of(box, "field");
   }
   const mayBeDrawn = !own && (role === "clickable" || role === "button") && element.localName !== "summary";
   return mayBeDrawn ? captionOfDrawnField(names, element) : undefined;

@@ -16,6 +16,7 @@ import { withoutMarks } from "../names/caption.ts";
 import type { NameLookup } from "../names/name-lookup.ts";
 import { ownLabel, shownName, type ShownName } from "../names/shown-name.ts";
 import { isSelectedByClass, isSelectedByColour } from "../unlabelled-hints.ts";
+import type { Context } from "./context.ts";
 import { linkTarget, propertiesOf, roleStates } from "./properties.ts";
 import { isPainted, shapeOf } from "./shapes.ts";
 import { LONGEST_NAME } from "./simplify.ts";
@@ -40,16 +41,6 @@ const TAG_WORDS = new Map([
 const TALLEST_CELL_PX = 60;
 const MOST_INNER_CONTROLS = 8;
 
-/** What an element inherits from its ancestors. */
-export interface Surroundings {
-  /** The cursor is inherited, so it does not make this element clickable. */
-  hasPointer: boolean;
-  isAriaHidden: boolean;
-  isInert: boolean;
-  /** It is a part of a button or a link, which takes its clicks. */
-  inControl: boolean;
-}
-
 export interface Describing {
   names: NameLookup;
   listening: Set<Element | undefined>;
@@ -63,10 +54,6 @@ export interface Describing {
 
 function giveRef(node: OutlineNode, element: Element): OutlineNode {
   return Object.assign(node, { id: idOf(element), ref: refs.numberOf(element) });
-}
-
-function isControl(role: string): boolean {
-  return CONTROL.test(role);
 }
 
 /** The checkbox or radio button that a label stands in for, as it cannot be seen itself. */
@@ -87,7 +74,7 @@ function scrolls(element: Element, style: CSSStyleDeclaration): boolean {
 function takesClicks(
   element: Element,
   style: CSSStyleDeclaration,
-  around: Surroundings,
+  around: Context,
   { listening }: Describing,
 ): boolean {
   if (element === document.body || element === document.documentElement) return false;
@@ -137,6 +124,9 @@ export function isNeedless(
   style: CSSStyleDeclaration,
   content: OutlineNode[],
 ): boolean {
+  // A widget may park the focus on a link that has no size, no words and no target.
+  if (node.role === "link" && !node.name && !node.url && content.length === 0)
+    return element.clientWidth === 1 && element.clientHeight <= 1;
   if (
     node.role !== "clickable" ||
     element.localName === "summary" ||
@@ -144,7 +134,7 @@ export function isNeedless(
   )
     return false;
   const [only] = content;
-  if (content.length === 1 && only!.id !== undefined && isControl(only!.role))
+  if (content.length === 1 && only!.id !== undefined && CONTROL.test(only!.role))
     return !node.name || letters(node.name) === letters(only!.name ?? "");
   if (node.name || invitesPointer(style)) return false;
   if (content.length === 0)
@@ -182,7 +172,7 @@ function firstThatHolds(conditions: Record<string, unknown>): string | undefined
 export function describe(
   element: Element,
   style: CSSStyleDeclaration,
-  around: Surroundings,
+  around: Context,
   page: Describing,
 ): OutlineNode | undefined {
   const tag = element.localName;
@@ -194,7 +184,7 @@ export function describe(
     (element as HTMLElement).isContentEditable;
   const isScrollable = scrolls(element, style);
   const isClickable =
-    !(aria && isControl(aria)) &&
+    !(aria && CONTROL.test(aria)) &&
     (toggle !== undefined || takesClicks(element, style, around, page)) &&
     (style.display === "contents" || hasArea(element.getBoundingClientRect()) || element.childElementCount > 0);
   const pdf = pdfAddress(element);
@@ -212,7 +202,7 @@ export function describe(
   if (!role) return undefined;
 
   const hasRef =
-    isControl(role) || isClickable || isEditable || isScrollable || !!word || !!shape || element === page.modal;
+    CONTROL.test(role) || isClickable || isEditable || isScrollable || !!word || !!shape || element === page.modal;
   const isUnnamed = TABLE_PART.test(role) && !element.hasAttribute("aria-label");
   const { name, caption }: ShownName = isUnnamed
     ? { name: "" }

@@ -1,7 +1,7 @@
 // Names what has no name of its own, once its content has been read.
 import { truncate } from "../../../core/text.ts";
 import { labelOfRadio, ownLabel } from "../names/shown-name.ts";
-import type { OutlineNode } from "../../../core/shared/outline.ts";
+import { isToggle, type OutlineNode } from "../../../core/shared/outline.ts";
 import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { withoutDatetime } from "../letters.ts";
@@ -35,10 +35,6 @@ export function nameUnnamed(node: OutlineNode, element: Element, content: Outlin
   else node.states = { ...node.states, ...markupHints(element) };
   // A value says more than a class does.
   if (node.states?.value) delete node.states.class;
-}
-
-function isToggle({ role, states }: OutlineNode): boolean {
-  return /^(radio|checkbox)$/.test(String(states?.type ?? role));
 }
 
 /** A toggle may be all that a clickable line holds. */

@@ -1,31 +1,21 @@
 // Reads one document, as it is drawn, into an outline.
-
-import { hasArea, meets, overlap, type Point } from "../../../core/shared/geometry.ts";
+import { hasArea, meets, overlap } from "../../../core/shared/geometry.ts";
 import { descendants, type Edges, type OutlineNode, type Placement } from "../../../core/shared/outline.ts";
 import { normalize, protectSpaces, restoreSpaces, truncate } from "../../../core/text.ts";
 import { ligatureOf } from "../../aria/icons.ts";
 import { domRole } from "../../aria/roles.ts";
 import { elementOf } from "../../dom/registry.ts";
 import { invitesPointer } from "../../dom/states.ts";
-import { attribute, checkDepth, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
-import {
-  clipsContent,
-  collapsedBy,
-  drawnChildren,
-  isDrawn,
-  isHiddenCopy,
-  isHiddenFromAria,
-  isVisible,
-  viewport,
-} from "../../dom/visibility.ts";
+import { attribute, checkDepth, flatParent, isElement, selfAndAncestors } from "../../dom/tree.ts";
+import { drawnChildren, isDrawn, isHiddenCopy, isVisible, viewport } from "../../dom/visibility.ts";
 import { generatedWords, isMasked } from "../../dom/visible-text.ts";
-import { pointsFromFrame } from "../../input/click-points.ts";
 import { editorFrame, isInputProxy } from "../../input/editors.ts";
 import { codeOfEditor, type DrawnCode, isCode, isEditorTrim } from "../code.ts";
 import { formulaOf } from "../formulas.ts";
 import { edgesOf } from "../inline-marks.ts";
 import { isDecoration } from "../letters.ts";
 import { cellPadder } from "../table-spans.ts";
+import { type Context, contextAround, contextIn } from "./context.ts";
 import {
   describe,
   describeAreas,
@@ -35,7 +25,6 @@ import {
   type Describing,
   hiddenToggleOf,
   isNeedless,
-  type Surroundings,
 } from "./describe.ts";
 import { GridOrder } from "./grid-order.ts";
 import { Lines } from "./lines.ts";
@@ -57,35 +46,12 @@ export interface WalkOptions {
   placement?: Placement;
 }
 
-interface Context extends Surroundings {
-  view: Edges;
-  collapsed?: Element;
-  /** Its text is the name of a control. */
-  isLabel: boolean;
-  depth: number;
-  inRow: boolean;
-  /** The nearest element around it that has a ref. */
-  control?: Element;
-}
-
 const HEADINGS = "h1,h2,h3,[role=heading]";
 const FILE_INPUT = "input[type=file i]";
 const LONGEST_UPLOAD_LABEL = 30;
 /** About what a line costs beside its words. */
 const LINE_COST = 8;
 const NEW_ROWS_FACTOR = 10;
-
-function placementOf(iframe: Element, { x, y, scale }: Placement): Placement {
-  const [corner, unit] = pointsFromFrame(iframe, [
-    { x: 0, y: 0 },
-    { x: 1, y: 0 },
-  ]) as [Point, Point];
-  return {
-    x: x + corner.x * scale,
-    y: y + corner.y * scale,
-    scale: scale * Math.hypot(unit.x - corner.x, unit.y - corner.y),
-  };
-}
 
 export class Walk {
   /** The elements that were read and have no ref, but would need one if they had a listener. */
@@ -116,18 +82,8 @@ export class Walk {
 
   read(root: Element): OutlineNode[] {
     const lines = new Lines();
-    const parent = flatParent(root);
     this.#root = root;
-    this.#element(root, lines, {
-      view: this.#options.view,
-      hasPointer: false,
-      isAriaHidden: selfAndAncestors(parent).some((each) => attribute(each, "aria-hidden") === "true"),
-      isInert: false,
-      inControl: false,
-      isLabel: false,
-      depth: 0,
-      inRow: false,
-    });
+    this.#element(root, lines, contextAround(root, this.#options.view));
     const nodes = withoutRepeatedLabels(lines.endLine().nodes);
     for (const node of descendants(nodes)) {
       if (node.text) node.text = restoreSpaces(node.text);
@@ -150,7 +106,10 @@ export class Walk {
     if (this.#isDecoration(element, style, outer)) return this.#hiddenFileInputs(element, lines);
     if (element.localName === "br") return void lines.endLine();
 
-    const context = this.#contextOf(element, style, outer);
+    const view = style.position === "fixed" ? this.#options.view : outer.view;
+    const context = contextIn(element, style, outer, view);
+    const grid = this.#gridOrder.gridOfSplit(element);
+    if (grid) context.view = overlap(this.#options.view, grid.getBoundingClientRect());
     if (context.collapsed === element || element.localName === "details") this.hidden.push(element);
     const isShown = style.visibility === "visible" && !context.collapsed;
     if (!isShown && element.matches(FILE_INPUT)) return this.#hiddenFileInputs(element, lines);
@@ -218,7 +177,6 @@ export class Walk {
       );
     if (element instanceof HTMLImageElement && element.useMap) inner.add(describeAreas(element, this.#page));
     const content = inner.endLine().nodes;
-    const view = style.position === "fixed" ? this.#options.view : outer.view;
     node.inView =
       content.some(({ inView }) => inView) || (this.#needsView && meets(element.getBoundingClientRect(), view));
     if (hasOptions) for (const option of content) option.inView = node.inView;
@@ -229,13 +187,11 @@ export class Walk {
       const { left, top, right, bottom } = overlap(box, view);
       node.view = { left: left - box.left, top: top - box.top, right: right - box.left, bottom: bottom - box.top };
     }
-    if (node.role === "iframe" && this.#options.placement)
-      node.placement = placementOf(element, this.#options.placement);
     if (isNeedless(node, element, style, content)) return lines.add(content);
     nameUnnamed(node, element, content);
     const isPlainBox = /^(item|list)$/.test(node.role) && !node.name && node.id === undefined;
     const group = isPlainBox && groupOfChoices(this.#page.names, element, content);
-    const nodes = group ? [group] : simplify(node, content, outer.inRow);
+    const nodes = group ? [group] : simplify(node, content, !!outer.inRow);
     if (outer.inRow) {
       const [before, after] = this.#paddingOf(element);
       const empty = (length: number): OutlineNode[] =>
@@ -247,32 +203,6 @@ export class Walk {
     if (node.id !== undefined) this.#spent += LINE_COST * 2 + (node.url?.length ?? 0);
     if (node.id !== undefined && (this.#options.interactive || content.length === 0))
       this.#spent += node.name?.length ?? 0;
-  }
-
-  #contextOf(element: Element, style: CSSStyleDeclaration, outer: Context): Context {
-    let view = style.position === "fixed" ? this.#options.view : outer.view;
-    const grid = this.#gridOrder.gridOfSplit(element);
-    if (grid) view = overlap(this.#options.view, grid.getBoundingClientRect());
-    else if (clipsContent(element, style)) view = overlap(view, element.getBoundingClientRect());
-    return {
-      view,
-      collapsed: collapsedBy(element, style, outer.collapsed),
-      hasPointer: invitesPointer(style),
-      isAriaHidden: outer.isAriaHidden || attribute(element, "aria-hidden") === "true",
-      isInert: outer.isInert || element.hasAttribute("inert"),
-      isLabel: outer.isLabel || this.#namesItsControl(element),
-      inControl: outer.inControl,
-      control: outer.control,
-      inRow: outer.inRow,
-      depth: outer.depth + 1,
-    };
-  }
-
-  #namesItsControl(element: Element): boolean {
-    const control = element instanceof HTMLLabelElement && element !== this.#root ? element.control : null;
-    if (!control || !isVisible(control) || isHiddenFromAria(control) || isHiddenFromAria(element)) return false;
-    const labelledBy = referencedElements(control, "aria-labelledby");
-    return labelledBy.length > 0 ? labelledBy.includes(element) : !attribute(control, "aria-label");
   }
 
   /** An icon that takes clicks is no decoration. */
