@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { format, resolveConfig } from "prettier";
 import { differences } from "../../tests/differential/differences.js";
+import { REFERENCE_FILE } from "../assets.js";
 import { root } from "../paths.js";
 import { declarations } from "./declarations.js";
 import { licenses } from "./licenses.js";
@@ -11,10 +12,10 @@ import { readReference } from "./reference.js";
 
 /** An entry a line, so that a changed doc comment is a change of one line. */
 function jsonLines(reference) {
-  const entries = (object) =>
-    Object.entries(object).map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
-  const sections = Object.entries(reference).map(([name, object]) => `"${name}": {\n${entries(object).join(",\n")}\n}`);
-  return `{\n${sections.join(",\n")}\n}\n`;
+  const lines = Object.entries(reference).flatMap(([section, entries]) =>
+    Object.entries(entries).map((entry) => `${JSON.stringify([section, ...entry])}\n`),
+  );
+  return lines.join("");
 }
 
 /** Replaces what stands between `<!-- generated: NAME -->` and `<!-- end -->` in a page that is otherwise written by hand. */
@@ -31,7 +32,7 @@ async function fillIn(path, parts) {
 export async function manualFiles() {
   const reference = readReference();
   return {
-    "src/manual/reference.json": jsonLines(reference),
+    [REFERENCE_FILE]: jsonLines(reference),
     "ego-browser.d.ts": declarations(),
     "docs/api.md": apiMarkdown(reference),
     "docs/licenses.md": await licenses(),

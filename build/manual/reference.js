@@ -80,7 +80,7 @@ function advice() {
   const unsupported = Object.entries(source.constantOf("src/api/unsupported.ts", "UNSUPPORTED")).flatMap(
     ([type, members]) => Object.entries(members).map(([name, text]) => [`${type}.${name.replace(".", "")}`, text]),
   );
-  return { ...Object.fromEntries(unsupported), ...source.constantOf("src/script/member-hints.ts", "ADVICE") };
+  return { ...Object.fromEntries(unsupported), ...source.constantOf("src/script/hints.ts", "ADVICE") };
 }
 
 export function readReference() {

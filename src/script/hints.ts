@@ -41,7 +41,7 @@ const USUAL_NAMES: [RegExp, string][] = [
 const PAGE_FIELDS = ["keyboard", "mouse", "touchscreen", "request", "localStorage", "sessionStorage", "screencast"];
 
 /** For names that other tools have, where the nearest spelling would mislead. */
-const ADVICE: Record<string, string> = {
+export const ADVICE: Record<string, string> = {
   "Page.waitFor": "Use locator.waitFor(), page.waitForURL() or page.waitForTimeout().",
   "Page.waitForNetworkIdle": "Use page.settle().",
   "Page.waitForXPath": "page.locator() takes XPath.",

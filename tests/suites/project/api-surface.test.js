@@ -1,14 +1,12 @@
 // Walks Playwright's public members, and the manual's, on the objects of a running script.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import * as assert from "uvu/assert";
+import { savedReference } from "../../../build/assets.js";
 import { playwrightMembers } from "../../../build/manual/playwright.js";
-import { root } from "../../../build/paths.js";
 import { sampleRoutes } from "../../support/sample-page.js";
 import { browserSuite } from "../../support/suite.js";
 
 const test = browserSuite("API surface", sampleRoutes);
-const { classes, members, advice } = JSON.parse(readFileSync(join(root, "src/manual/reference.json"), "utf8"));
+const { classes, members, advice } = savedReference();
 const documented = (type) => classes[type].members.map((key) => members[key].name);
 const playwright = playwrightMembers();
 

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "n
 import { homedir } from "node:os";
 import { join, relative } from "node:path";
 import * as assert from "uvu/assert";
+import { savedReference } from "../../../build/assets.js";
 import { filesUnder, root } from "../../../build/paths.js";
 import { Ego, executable } from "../../support/ego.js";
 import { sampleRoutes } from "../../support/sample-page.js";
@@ -28,7 +29,7 @@ function blocksOf(path) {
   });
 }
 
-const { members } = JSON.parse(readFileSync(join(root, "src/manual/reference.json"), "utf8"));
+const { members } = savedReference();
 const pages = [join(root, "README.md"), ...filesUnder(join(root, "docs")), ...filesUnder(join(root, "skills"))];
 const examples = [
   // The examples of docs/api.md are those of the doc comments.
