@@ -2,7 +2,7 @@ import { checkOptions, checkValue } from "../core/options.ts";
 import { describeType, INSPECT } from "../core/text.ts";
 import { type Cookie, type CookieFilter, CookieJar, type NewCookie, toCookieParam } from "../network/cookies.ts";
 import { CHROME_PERMISSIONS } from "../network/permissions.ts";
-import type { Credentials } from "../network/router.ts";
+import { type Credentials, CREDENTIALS } from "../network/router.ts";
 import type { ExportOptions, StorageState } from "../network/storage-state.ts";
 import { geolocationSetup, offlineSetup } from "../session/emulation.ts";
 import { type EventWait, Listeners } from "../session/listeners.ts";
@@ -27,17 +27,14 @@ import { Tracing } from "./tracing.ts";
 /** A task space as Playwright's `BrowserContext`. Its routes, headers and offline mode reach no other space. */
 export class BrowserContext extends TabControls<ContextEvents> {
   /** HTTP requests with the browser's cookies. */
-  readonly request: APIRequestContext;
+  readonly request = new APIRequestContext(this[TABS]);
   /** Records the steps of its scripts, for Playwright's trace viewer. */
-  readonly tracing: Tracing;
+  readonly tracing = new Tracing(this[TABS]);
   /** Fakes the time in all its pages. */
-  readonly clock: Clock;
+  readonly clock = new Clock(this[TABS]);
 
   constructor(tabs: TabSet) {
     super(tabs, new Listeners(tabs.session, CONTEXT_EVENTS, eventSource(tabs)));
-    this.clock = new Clock(tabs);
-    this.request = new APIRequestContext(tabs);
-    this.tracing = new Tracing(tabs);
   }
 
   /** Its tabs. The current one is the global `page`. */
@@ -186,11 +183,7 @@ export class BrowserContext extends TabControls<ContextEvents> {
 
   /** Answers HTTP authentication, until the script ends. */
   async setHTTPCredentials(credentials: Credentials | null): Promise<void> {
-    checkOptions("context.setHTTPCredentials", credentials ?? undefined, {
-      username: "string",
-      password: "string",
-      origin: "string",
-    });
+    checkOptions("context.setHTTPCredentials", credentials ?? undefined, CREDENTIALS);
     await setCredentials(this[TABS], credentials);
   }
 

@@ -2,7 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { Host } from "../core/host.ts";
 import type { Fulfilled } from "../protocol/mocks.ts";
 import { contentTypeOf } from "../widgets/uploads.ts";
-import { checkHeaders, headerList } from "./headers.ts";
+import { checkHeaders, headerList } from "../protocol/headers.ts";
 import { toBytes } from "./paused-request.ts";
 
 export interface Fulfillment {

@@ -9,7 +9,7 @@ import { isCredentialHeader } from "../protocol/messages.ts";
 import type { Protocol } from "../protocol/types.ts";
 import type { SpaceView, TabOwner } from "../tab/tab.ts";
 import { CookieJar, isOnDomain } from "./cookies.ts";
-import { checkHeaders, type Header } from "./headers.ts";
+import { checkHeaders, type Header } from "../protocol/headers.ts";
 import { MOST_REDIRECTS, redirectOf } from "./redirect.ts";
 import type { Credentials } from "./router.ts";
 

@@ -4,7 +4,7 @@ import { allowingOrigin, type Fulfilled } from "../protocol/mocks.ts";
 import type { Method, Params, Protocol } from "../protocol/types.ts";
 import type { Exchange } from "../tab/network.ts";
 import type { Tab } from "../tab/tab.ts";
-import { checkHeaders, headerList } from "./headers.ts";
+import { checkHeaders, headerList } from "../protocol/headers.ts";
 
 export interface RequestChanges {
   headers?: Record<string, string | undefined>;

@@ -4,7 +4,7 @@ import { ProtocolError } from "../cdp/errors.ts";
 import { LIMITS, megabytes } from "../core/limits.ts";
 import type { Exchange } from "../tab/network.ts";
 import { Tab } from "../tab/tab.ts";
-import { headerObject, headerList } from "./headers.ts";
+import { headerOf } from "../protocol/headers.ts";
 import { loadResource } from "../tab/stream.ts";
 
 /** Chrome has already decoded a body that is text, and `isUtf8` is then set. */
@@ -30,7 +30,7 @@ export async function bodySoFar(tab: Tab, { id, sessionId }: Exchange): Promise<
 export async function readResponseBody(tab: Tab, exchange: Exchange): Promise<ResponseBody> {
   const { id, sessionId, request, receivedBytes, end } = exchange;
   const { status, mimeType, headers } = exchange.response!;
-  const length = headerObject(headerList(headers))["content-length"];
+  const length = headerOf(headers, "content-length");
   const unavailable = (why: string): Error => new Error(`response.body: ${why}: ${request.url}`);
   // For a PDF, Chrome would give the page of its viewer.
   if (exchange.isNavigation && mimeType === "application/pdf") return { bytes: await loadResource(tab, exchange) };

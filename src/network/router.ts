@@ -12,6 +12,8 @@ export interface Credentials {
   origin?: string;
 }
 
+export const CREDENTIALS = { username: "string", password: "string", origin: "string" } as const;
+
 export const INTERCEPT = [
   // This session needs no bodies. Chrome crashes the tab if a body fits the total but its decoded text does not.
   command("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),

@@ -1,12 +1,8 @@
 // What we write and read of HAR 1.2. Fields that start with an underscore are Playwright's additions.
+import type { Header } from "./headers.ts";
 
 /** The comment on a body that the HAR lacks, which must not be replayed as an empty one. */
 export const NOT_RECORDED = "not recorded";
-
-export interface HarPair {
-  name: string;
-  value: string;
-}
 
 export interface HarContent {
   mimeType: string;
@@ -19,7 +15,7 @@ export interface HarContent {
 
 interface HarMessage {
   httpVersion: string;
-  headers: HarPair[];
+  headers: Header[];
   cookies: never[];
   headersSize: number;
   bodySize: number;
@@ -28,7 +24,7 @@ interface HarMessage {
 export interface HarEntry {
   startedDateTime: string;
   time: number;
-  request: HarMessage & { method: string; url: string; queryString: HarPair[]; postData?: HarContent };
+  request: HarMessage & { method: string; url: string; queryString: Header[]; postData?: HarContent };
   response: HarMessage & {
     /** -1 for a request that got no response. */
     status: number;
@@ -39,9 +35,4 @@ export interface HarEntry {
   };
   cache: object;
   timings: { send: number; wait: number; receive: number };
-}
-
-/** Chrome joins the values of a repeated header with line breaks. */
-export function headerList(headers: Record<string, string>): HarPair[] {
-  return Object.entries(headers).flatMap(([name, values]) => values.split("\n").map((value) => ({ name, value })));
 }

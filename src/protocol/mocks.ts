@@ -1,6 +1,7 @@
 // Answers that stand in for a server's: those of a script's routes, and those of the mocks that the keeper holds.
 import type { Protocol } from "devtools-protocol";
 import type { UrlSource } from "../core/url-match.ts";
+import { headerOf } from "./headers.ts";
 
 export type Fulfilled = Omit<Protocol.Fetch.FulfillRequestRequest, "requestId">;
 
@@ -12,17 +13,14 @@ export interface Mock {
 /** The key of a mock's setup goes on with its pattern, as the script wrote it. */
 export const MOCK_KEY = "mock ";
 
-function headerOf({ headers }: Pick<Protocol.Network.Request, "headers">, name: string): string | undefined {
-  return Object.entries(headers).find(([each]) => each.toLowerCase() === name)?.[1];
-}
-
 /** The server may not exist, so it is not asked whether the request is allowed. Undefined unless this is a preflight. */
 export function answerToPreflight(request: Protocol.Network.Request): Fulfilled | undefined {
-  const method = request.method === "OPTIONS" && headerOf(request, "access-control-request-method");
+  const method = request.method === "OPTIONS" && headerOf(request.headers, "access-control-request-method");
   if (!method) return undefined;
+  const names = headerOf(request.headers, "access-control-request-headers") ?? "*";
   const responseHeaders = [
     { name: "access-control-allow-methods", value: method },
-    { name: "access-control-allow-headers", value: headerOf(request, "access-control-request-headers") ?? "*" },
+    { name: "access-control-allow-headers", value: names },
   ];
   return allowingOrigin({ responseCode: 204, responseHeaders }, request);
 }
@@ -33,7 +31,7 @@ export function allowingOrigin(
   request: Pick<Protocol.Network.Request, "url" | "headers">,
 ): Fulfilled {
   const { responseHeaders = [] } = answer;
-  const origin = headerOf(request, "origin");
+  const origin = headerOf(request.headers, "origin");
   const hasRule = responseHeaders.some(({ name }) => name === "access-control-allow-origin");
   if (!origin || origin === URL.parse(request.url)?.origin || hasRule) return answer;
   const added = [

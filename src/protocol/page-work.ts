@@ -1,6 +1,7 @@
 // Tells the requests and messages that are part of a page's work from those that never end: polling, streams and beacons.
 import { setLatest } from "../core/collections.ts";
 import { asked, DEBOUNCE_MS, type Question, repeated, type Repetition } from "../core/shared/polling.ts";
+import { headerOf } from "./headers.ts";
 import type { CdpEvent, Protocol } from "./types.ts";
 
 export interface OpenRequest {
@@ -78,18 +79,19 @@ function hasOutlasted({ hasResponse, startedAt }: OpenRequest): boolean {
 
 export class PageWork {
   longPolls: LongPolls;
-  #lastInputAt: number;
+  lastInputAt: number;
   #committedAt: number;
-  #lastPromptedAt: number;
+  /** When input last made the page send a request. Its result may come by another way, such as a socket. */
+  lastPromptedAt: number;
   readonly #runs: Map<string, Repetition>;
   readonly #channels: Map<string, Channel>;
   #answeredAt = 0;
   #lastHeld: { key: string; endedAt: number } | undefined;
 
   constructor(state: Partial<PageWorkState> = {}) {
-    this.#lastInputAt = state.lastInputAt ?? 0;
+    this.lastInputAt = state.lastInputAt ?? 0;
     this.#committedAt = state.committedAt ?? 0;
-    this.#lastPromptedAt = state.lastPromptedAt ?? 0;
+    this.lastPromptedAt = state.lastPromptedAt ?? 0;
     this.#runs = new Map(state.runs);
     this.#channels = new Map(state.channels);
     this.longPolls = new Map(state.longPolls);
@@ -97,22 +99,13 @@ export class PageWork {
 
   toJSON(): PageWorkState {
     return {
-      lastInputAt: this.#lastInputAt,
+      lastInputAt: this.lastInputAt,
       committedAt: this.#committedAt,
-      lastPromptedAt: this.#lastPromptedAt,
+      lastPromptedAt: this.lastPromptedAt,
       runs: [...this.#runs],
       channels: [...this.#channels],
       longPolls: [...this.longPolls],
     };
-  }
-
-  get lastInputAt(): number {
-    return this.#lastInputAt;
-  }
-
-  /** When input last made the page send a request. Its result may come by another way, such as a socket. */
-  get lastPromptedAt(): number {
-    return this.#lastPromptedAt;
   }
 
   /** How long ago the page last got an answer that was no poll's. */
@@ -125,7 +118,7 @@ export class PageWork {
   }
 
   onInput(): void {
-    this.#lastInputAt = Date.now();
+    this.lastInputAt = Date.now();
   }
 
   onNewDocument(): void {
@@ -140,29 +133,27 @@ export class PageWork {
     if (!AWAITED_TYPES.test(type)) request.workUntil = BRIEFLY_AWAITED_TYPES.test(type) ? startedAt + BRIEFLY_MS : 0;
     if (type !== "XHR" && type !== "Fetch") return;
     const key = keyOf(request, postData);
-    const run = repeated(this.#runs.get(key), startedAt, this.#lastInputAt);
-    const sinceInputMs = startedAt - this.#lastInputAt;
+    const run = repeated(this.#runs.get(key), startedAt, this.lastInputAt);
+    const sinceInputMs = startedAt - this.lastInputAt;
     setLatest(this.#runs, key, run, MOST_REMEMBERED);
     request.key = key;
     // One that was held for long, and is sent again as soon as it is answered, is a long poll.
     const isResent = this.#lastHeld?.key === key && startedAt - this.#lastHeld.endedAt < REACTION_MS * 3;
-    const followsOn = isResent && this.#lastInputAt < this.#lastHeld!.endedAt;
+    const followsOn = isResent && this.lastInputAt < this.#lastHeld!.endedAt;
     const kind = kindOf(key);
     if (followsOn) setLatest(this.longPolls, kind, LONG_POLL_COUNT, MOST_REMEMBERED);
     const stillOpen = [...others].filter((each) => each.key && hasOutlasted(each) && kindOf(each.key) === kind);
     request.isLongPoll = (this.longPolls.get(kind) ?? 0) + stillOpen.length >= LONG_POLL_COUNT;
     if (request.isLongPoll || (run.isPolling && sinceInputMs > REACTION_MS)) request.workUntil = 0;
-    else request.isPrompted = sinceInputMs < DEBOUNCE_MS && this.#lastInputAt > this.#committedAt;
-    if (request.isPrompted) this.#lastPromptedAt = startedAt;
+    else request.isPrompted = sinceInputMs < DEBOUNCE_MS && this.lastInputAt > this.#committedAt;
+    if (request.isPrompted) this.lastPromptedAt = startedAt;
   }
 
   onResponse(request: OpenRequest, { mimeType, headers }: Protocol.Network.Response): void {
     request.hasResponse = true;
     if (!request.key) return;
-    const header = (wanted: string): string | undefined =>
-      Object.entries(headers).find(([name]) => name.toLowerCase() === wanted)?.[1];
-    const isBounded = header("content-length") !== undefined || /json$|html$/.test(mimeType);
-    if (request.type === "Fetch" && isBounded && header("cache-control")?.includes("no-store"))
+    const isBounded = headerOf(headers, "content-length") !== undefined || /json$|html$/.test(mimeType);
+    if (request.type === "Fetch" && isBounded && headerOf(headers, "cache-control")?.includes("no-store"))
       request.unreadFrom = Date.now() + BRIEFLY_MS;
     if (STREAM_TYPES.test(mimeType)) request.workUntil = 0;
     else if (!isBounded) request.workUntil ??= Date.now() + BRIEFLY_MS;
@@ -195,7 +186,7 @@ export class PageWork {
       case "Network.eventSourceMessageReceived":
         return void setLatest(this.#channels, params.requestId, { activeAt }, MOST_REMEMBERED);
       case "Network.webSocketFrameSent": {
-        const question = asked(this.#channels.get(params.requestId)?.question, activeAt, this.#lastInputAt);
+        const question = asked(this.#channels.get(params.requestId)?.question, activeAt, this.lastInputAt);
         return void setLatest(this.#channels, params.requestId, { activeAt, question }, MOST_REMEMBERED);
       }
       case "Network.webSocketClosed":
@@ -208,7 +199,7 @@ export class PageWork {
   isWork({ workUntil = Infinity, unreadFrom = Infinity, startedAt, type }: OpenRequest): boolean {
     return (
       Date.now() < Math.min(workUntil, unreadFrom) &&
-      (type === "Document" || startedAt > this.#lastInputAt - OUTDATED_MS)
+      (type === "Document" || startedAt > this.lastInputAt - OUTDATED_MS)
     );
   }
 }

@@ -4,9 +4,9 @@ import { messageOf } from "../core/errors.ts";
 import { checkOptions, checkValue } from "../core/options.ts";
 import { Progress } from "../core/progress.ts";
 import type { Size } from "../core/shared/geometry.ts";
-import { checkHeaders } from "../network/headers.ts";
+import { checkHeaders } from "../protocol/headers.ts";
 import { CHROME_PERMISSIONS } from "../network/permissions.ts";
-import type { Credentials } from "../network/router.ts";
+import { type Credentials, CREDENTIALS } from "../network/router.ts";
 import type { StorageState } from "../network/storage-state.ts";
 import { DEFAULT_VIEWPORT, type Setup } from "../protocol/messages.ts";
 import { command, type Result } from "../protocol/types.ts";
@@ -128,12 +128,7 @@ export function checkContextOptions(title: string, options: ContextOptions): voi
   if (geolocation) geolocationSetup(title, geolocation);
   for (const name of permissions) checkValue(`${title}: each permission`, name, Object.keys(CHROME_PERMISSIONS));
   checkHeaders(title, { ...options.extraHTTPHeaders, "user-agent": userAgent });
-  checkOptions(`${title}: httpCredentials`, httpCredentials, {
-    username: "string",
-    password: "string",
-    origin: "string",
-    send: "string",
-  });
+  checkOptions(`${title}: httpCredentials`, httpCredentials, { ...CREDENTIALS, send: "string" });
 }
 
 /** These make up the setting "context". An option that a later call leaves out keeps its value. */

@@ -4,7 +4,7 @@ import { ignore, isError } from "../core/errors.ts";
 import { checkValue } from "../core/options.ts";
 import { decode, encode, type Encoded } from "../core/shared/serializer.ts";
 import { quote } from "../core/text.ts";
-import { checkHeaders } from "../network/headers.ts";
+import { checkHeaders } from "../protocol/headers.ts";
 import type { Setup } from "../protocol/messages.ts";
 import { command } from "../protocol/types.ts";
 import { decodeText } from "../system/text-file.ts";

@@ -1,7 +1,7 @@
 import { settlesWithin } from "../core/duration.ts";
 import type { Progress } from "../core/progress.ts";
 import { truncate, quote } from "../core/text.ts";
-import { type Header, headerList } from "../network/headers.ts";
+import { type Header, headerList } from "../protocol/headers.ts";
 import type { ResponseBody } from "../network/response-body.ts";
 import { STREAM_TYPES } from "../protocol/page-work.ts";
 import type { Exchange } from "../tab/network.ts";

@@ -1,6 +1,6 @@
 import { checkOptions, WAIT_RULES } from "../../core/options.ts";
 import type { Cookie, CookieFilter, NewCookie } from "../../network/cookies.ts";
-import { type Header, headerObject } from "../../network/headers.ts";
+import { type Header, headerObject } from "../../protocol/headers.ts";
 import type { Fetched, FetchOptions } from "../../network/http-client.ts";
 import type { ExportOptions, StorageState } from "../../network/storage-state.ts";
 import { decodeBody } from "../../system/text-file.ts";

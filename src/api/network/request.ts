@@ -1,5 +1,5 @@
 import { ignore } from "../../core/errors.ts";
-import { type Header, headerList, headerObject } from "../../network/headers.ts";
+import { type Header, headerList, headerObject } from "../../protocol/headers.ts";
 import type { TabSet } from "../../session/tab-set.ts";
 import { Traffic } from "../../session/traffic.ts";
 import type { Exchange } from "../../tab/network.ts";

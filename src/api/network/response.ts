@@ -1,4 +1,4 @@
-import { type Header, headerList, headerObject } from "../../network/headers.ts";
+import { type Header, headerList, headerObject } from "../../protocol/headers.ts";
 import type { ResponseBody } from "../../network/response-body.ts";
 import type { Traffic } from "../../session/traffic.ts";
 import { decodeBody } from "../../system/text-file.ts";

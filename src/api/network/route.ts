@@ -85,22 +85,13 @@ export class Route {
   async fetch(
     options?: RequestChanges & WaitOptions & { maxRedirects?: number; maxRetries?: number },
   ): Promise<APIResponse> {
-    checkOptions("route.fetch", options, {
-      ...REQUEST_CHANGES,
-      maxRedirects: "number",
-      maxRetries: "number",
-      ...WAIT_RULES,
-    });
+    const rules = { ...REQUEST_CHANGES, maxRedirects: "number", maxRetries: "number", ...WAIT_RULES } as const;
+    checkOptions("route.fetch", options, rules);
+    const { url, method, headers, postData, ...others } = options ?? {};
     const request = this.request();
-    const {
-      url = request.url(),
-      method = request.method(),
-      headers = request.headers(),
-      postData,
-      ...others
-    } = options ?? {};
     const data = postData ?? request.postDataBuffer() ?? undefined;
-    return await create.page(this.#tabs).request.fetch(url, { method, headers, data, ...others });
+    const copy = { method: method ?? request.method(), headers: headers ?? request.headers(), data };
+    return await create.page(this.#tabs).request.fetch(url ?? request.url(), { ...copy, ...others });
   }
 
   #decide(isHandled: boolean): void {

@@ -93,14 +93,8 @@ export function consoleMessageOf(
     const { level, text, timestamp, url, lineNumber } = params.entry;
     // A worker tells of its own messages too.
     if (url?.endsWith("/favicon.ico") || params.entry.source === "worker") return undefined;
-    return new ConsoleMessage(create.page(tabs), {
-      type: level,
-      text,
-      shown,
-      timestamp,
-      where: { url, lineNumber },
-      args: () => [],
-    });
+    const entry = { type: level, text, shown, timestamp, where: { url, lineNumber }, args: () => [] };
+    return new ConsoleMessage(create.page(tabs), entry);
   }
   if (method !== "Runtime.consoleAPICalled") return undefined;
   const { type, args, timestamp, stackTrace, executionContextId } = params;

@@ -191,13 +191,11 @@ function watchTab(name: string, tabs: TabSet, tab: Tab, emit: (value: unknown) =
 
 export function eventSource(tabs: TabSet): EventSource {
   const { session } = tabs;
+  const isPopup = ({ openerId }: Tab): boolean => openerId !== undefined && openerId === tabs.tab?.id;
   return (name, emit, isWait) => {
     if (name === "popup" || name === "page") {
       return session.tabOpened.listen((tab) => {
-        const isOurs =
-          tabs.kind === "page"
-            ? tab.openerId !== undefined && tab.openerId === tabs.tab?.id
-            : tab.spaceId === tabs.spaceId;
+        const isOurs = tabs.kind === "page" ? isPopup(tab) : tab.spaceId === tabs.spaceId;
         if (isOurs) emit(create.page(tabs.fixedTo(tab)));
       });
     }
@@ -207,14 +205,9 @@ export function eventSource(tabs: TabSet): EventSource {
     if (name === "download" && tabs.kind === "page")
       feeds.use(
         session.connection.events.listen(({ method, params, tabId }) => {
+          if (method !== "Ego.download" || params.outcome) return;
           const popup = session.tabs.get(tabId ?? "");
-          if (
-            method === "Ego.download" &&
-            !params.outcome &&
-            popup?.openerId !== undefined &&
-            popup.openerId === tabs.tab?.id
-          )
-            emit(Download.of(tabs.fixedTo(popup), popup, params));
+          if (popup && isPopup(popup)) emit(Download.of(tabs.fixedTo(popup), popup, params));
         }),
       );
     if (name === "filechooser")

@@ -57,15 +57,15 @@ import { Worker } from "./worker.ts";
 /** A tab, with Playwright's `Page` interface. The global `page` follows the current tab. */
 export class Page extends FrameBase {
   /** Keys for whatever has the focus. */
-  readonly keyboard: Keyboard;
+  readonly keyboard = new Keyboard(this[SPEC].tabs);
   /** The mouse. */
-  readonly mouse: Mouse;
+  readonly mouse = new Mouse(this[SPEC].tabs);
   /** Touch input. */
-  readonly touchscreen: Touchscreen;
+  readonly touchscreen = new Touchscreen(this[SPEC].tabs);
   /** HTTP requests with the browser's cookies. */
-  readonly request: APIRequestContext;
+  readonly request = new APIRequestContext(this[SPEC].tabs);
   /** Records the tab as a video. */
-  readonly screencast: Screencast;
+  readonly screencast = new Screencast(this[SPEC].tabs);
   /** The current origin's `localStorage`. */
   readonly localStorage = new WebStorage(this, "localStorage");
   /** The current origin's `sessionStorage`. */
@@ -75,11 +75,6 @@ export class Page extends FrameBase {
   constructor(tabs: TabSet) {
     super({ tabs, steps: [], label: "page" });
     this.#tabs = tabs;
-    this.keyboard = new Keyboard(tabs);
-    this.mouse = new Mouse(tabs);
-    this.touchscreen = new Touchscreen(tabs);
-    this.screencast = new Screencast(tabs);
-    this.request = new APIRequestContext(tabs);
     Object.assign(this, { [TABS]: tabs, [LISTENERS]: new Listeners(tabs.session, PAGE_EVENTS, eventSource(tabs)) });
   }
 

@@ -3,7 +3,8 @@ import { isUtf8 } from "node:buffer";
 import { decodeParameter, MASK, withoutPasswords } from "../../core/addresses.ts";
 import { SecretMask, type TypedValues } from "../../core/secret-mask.ts";
 import { isJson } from "../../core/text.ts";
-import { type HarContent, type HarEntry, type HarPair, headerList, NOT_RECORDED } from "../../protocol/har.ts";
+import { type HarContent, type HarEntry, NOT_RECORDED } from "../../protocol/har.ts";
+import { type Header, headerList } from "../../protocol/headers.ts";
 import { isCredentialHeader } from "../../protocol/messages.ts";
 import type { Protocol } from "../../protocol/types.ts";
 
@@ -93,9 +94,9 @@ export function toEntry(
   mask: (text: string) => string,
 ): HarEntry {
   const maskUrl = (url: string): string => maskNamed(withoutPasswords(mask(url)), [PRIVATE_PARAMETER]);
-  const headersOf = (headers: Protocol.Network.Headers = {}): HarPair[] =>
+  const headersOf = (headers: Protocol.Network.Headers = {}): Header[] =>
     headerList(headers).map(({ name, value }) => ({ name, value: holdsCredential(name) ? MASK : maskUrl(value) }));
-  const headerOf = (headers: HarPair[], name: string): string =>
+  const headerOf = (headers: Header[], name: string): string =>
     headers.find((each) => each.name.toLowerCase() === name)?.value ?? "";
   const contentOf = (bytes: Buffer | undefined, mimeType: string): HarContent => {
     if (!bytes) return { mimeType, comment: NOT_RECORDED };

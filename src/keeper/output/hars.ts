@@ -6,6 +6,7 @@ import { ignore, messageOf } from "../../core/errors.ts";
 import { LIMITS, megabytes } from "../../core/limits.ts";
 import { plural } from "../../core/text.ts";
 import type { HarEntry } from "../../protocol/har.ts";
+import { headerOf } from "../../protocol/headers.ts";
 import type { HarSettings, RecordedHar } from "../../protocol/messages.ts";
 import { isFavicon, isPreflight } from "../../protocol/tab-model.ts";
 import type { CdpEvent, Params, Protocol } from "../../protocol/types.ts";
@@ -24,8 +25,7 @@ const ENTRY_BYTES = 2000;
 
 /** Chrome has no body to give for these. */
 function isEmpty({ method }: Protocol.Network.Request, { status, headers }: Protocol.Network.Response): boolean {
-  const hasNoLength = Object.entries(headers).some(([name, value]) => /^content-length$/i.test(name) && value === "0");
-  return method === "HEAD" || status === 204 || hasNoLength;
+  return method === "HEAD" || status === 204 || headerOf(headers, "content-length") === "0";
 }
 
 class Recording {

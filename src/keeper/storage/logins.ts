@@ -3,6 +3,7 @@ import { messageOf } from "../../core/errors.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { OriginStorage } from "../../core/shared/origin-storage.ts";
 import { quote } from "../../core/text.ts";
+import { headerOf } from "../../protocol/headers.ts";
 import type { Params, Result } from "../../protocol/types.ts";
 import type { Client } from "../client.ts";
 import type { Space } from "../space.ts";
@@ -34,8 +35,7 @@ export class Logins {
     targets.tabEvents.listen(({ shared, event }) => {
       this.#storage.handle(shared, event);
       if (event.method !== "Network.responseReceivedExtraInfo") return;
-      if (Object.keys(event.params.headers).some((name) => name.toLowerCase() === "set-cookie"))
-        this.saveSoon(shared.tab.space);
+      if (headerOf(event.params.headers, "set-cookie") !== undefined) this.saveSoon(shared.tab.space);
     });
     targets.closed.listen((tab) => this.#storage.onLeaving(tab));
   }

@@ -6,7 +6,7 @@ import { checkOptions, checkValue } from "../../core/options.ts";
 import { describeType, isRegExp, quote, truncate } from "../../core/text.ts";
 import { urlSource } from "../../core/url-match.ts";
 import { fulfillment } from "../../network/fulfill.ts";
-import { headerObject } from "../../network/headers.ts";
+import { headerObject } from "../../protocol/headers.ts";
 import type { PausedRequest } from "../../network/paused-request.ts";
 import { type HarContent, type HarEntry, NOT_RECORDED } from "../../protocol/har.ts";
 import type { Scope } from "../../protocol/messages.ts";

@@ -5,7 +5,15 @@ export interface Header {
   value: string;
 }
 
-export { headerList } from "../protocol/har.ts";
+/** Chrome joins the values of a repeated header with line breaks. */
+export function headerList(headers: Record<string, string>): Header[] {
+  return Object.entries(headers).flatMap(([name, values]) => values.split("\n").map((value) => ({ name, value })));
+}
+
+/** `name` is in lower case. */
+export function headerOf(headers: Record<string, string>, name: string): string | undefined {
+  return Object.entries(headers).find(([each]) => each.toLowerCase() === name)?.[1];
+}
 
 export function headerObject(headers: Header[]): Record<string, string> {
   const byName = Map.groupBy(headers, ({ name }) => name.toLowerCase());
