@@ -41,6 +41,15 @@ export class Ego {
     return prelude;
   }
 
+  /** Runs a script whose report no test reads, and so can share its call with the prelude. */
+  async prepare(script, argument) {
+    const prelude = this.takePrelude();
+    const space = JSON.stringify(this.env.EGO_BROWSER_SPACE);
+    await this.value(
+      `${prelude && `${prelude} await taskSpaces.useOrCreate(${space});`} ${sourceOf(script, argument)}`,
+    );
+  }
+
   runPrelude() {
     if (this.prelude) spawnSync(executable, ["-e", this.takePrelude()], { cwd: this.folder, env: this.env });
   }

@@ -39,7 +39,9 @@ async function bundle(name) {
 /** Answers for `/library/NAME`, which is the page in libraries/pages, and for the files of the libraries themselves. */
 export async function serveLibraries(request, response) {
   const { pathname } = new URL(request.url, "http://localhost");
-  const send = (type, body) => response.writeHead(200, { "content-type": `${type}; charset=utf-8` }).end(body);
+  // Chrome keeps the compiled code of a script that it may cache.
+  const send = (type, body) =>
+    response.writeHead(200, { "content-type": `${type}; charset=utf-8`, "cache-control": "max-age=3600" }).end(body);
   if (pathname.startsWith("/node_modules/")) {
     const file = await readFile(join(folder, pathname)).catch(() => undefined);
     return file ? send(lookup(pathname), file) : response.writeHead(404).end();
@@ -57,7 +59,7 @@ export async function serveLibraries(request, response) {
 
 /** Opens a library's page in the current tab. Each page has a global `model`, which holds what the library itself says. */
 export function openLibrary({ ego, server }, name) {
-  return ego.value(async (url) => {
+  return ego.prepare(async (url) => {
     await page.goto(url, { timeout: 60_000 });
     await page.waitForFunction(() => window.model, undefined, { timeout: 30_000 });
   }, `${server.origin}/library/${name}`);

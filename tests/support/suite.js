@@ -21,10 +21,7 @@ export function browserSuite(name, routes, options) {
     const server = (context.server = await startServer(routes));
     context.open = async (html) => {
       const url = server.page(html);
-      const script = `await browser.openOrReuseTab(${JSON.stringify(url)})`;
-      const prelude = ego.takePrelude();
-      const space = JSON.stringify(ego.env.EGO_BROWSER_SPACE);
-      await ego.value(prelude ? `${prelude} await taskSpaces.useOrCreate(${space}); ${script}` : script);
+      await ego.prepare(`await browser.openOrReuseTab(${JSON.stringify(url)})`);
       return url;
     };
   });

@@ -4,7 +4,7 @@ import { cpSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as assert from "uvu/assert";
 import { root } from "../../../build/paths.js";
-import { withEgo } from "../../support/ego.js";
+import { Ego, withEgo } from "../../support/ego.js";
 import { MACHINE_ROOTS } from "../../support/machine-roots.js";
 import { HEADING, needing, withMainJob, writeProgram } from "../../support/machine.js";
 import { suite } from "../../support/tiers.js";
@@ -60,6 +60,12 @@ async function makeGitUrl(ego) {
   return `git+file://${repository}`;
 }
 
+const publisher = new Ego();
+const made = {};
+const sharedTarball = () => (made.tarball ??= makeTarball(publisher));
+const sharedGitUrl = () => (made.gitUrl ??= makeGitUrl(publisher));
+test.after(() => publisher.dispose());
+
 /** The first call may build the executable. The next has a `node` that would fail it. */
 function checkMainJob(ego, program) {
   return withMainJob(async (script) => {
@@ -74,22 +80,22 @@ function checkMainJob(ego, program) {
 
 test("a tarball installs globally and runs the main job, with no install script run", () =>
   withEgo(async (ego) => {
-    const { program, isBuilt } = await installGlobally(ego, "--ignore-scripts", await makeTarball(ego));
+    const { program, isBuilt } = await installGlobally(ego, "--ignore-scripts", await sharedTarball());
     assert.not.ok(isBuilt);
     await checkMainJob(ego, program);
   }));
 
 test("a tarball installs into a project and runs the main job", () =>
-  withEgo(async (ego) => checkMainJob(ego, (await installInProject(ego, await makeTarball(ego))).program)));
+  withEgo(async (ego) => checkMainJob(ego, (await installInProject(ego, await sharedTarball())).program)));
 
 needing(test, "git")("a git URL installs globally and runs the main job", () =>
   withEgo(async (ego) =>
-    checkMainJob(ego, (await installGlobally(ego, await makeTarball(ego, await makeGitUrl(ego)))).program),
+    checkMainJob(ego, (await installGlobally(ego, await makeTarball(ego, await sharedGitUrl()))).program),
   ),
 );
 
 needing(test, "git")("a git URL installs into a project and runs the main job", () =>
-  withEgo(async (ego) => checkMainJob(ego, (await installInProject(ego, await makeGitUrl(ego))).program)),
+  withEgo(async (ego) => checkMainJob(ego, (await installInProject(ego, await sharedGitUrl())).program)),
 );
 
 test.run();

@@ -1,9 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import ts from "typescript";
 import * as assert from "uvu/assert";
-import { manualFiles } from "../../../build/manual/files.js";
 import { filesUnder, root } from "../../../build/paths.js";
 import { browserSuite } from "../../support/suite.js";
 
@@ -20,6 +18,8 @@ const inHome = (folder, env) => ({
 });
 
 test.full("the committed reference is that of the doc comments", async () => {
+  // It loads the TypeScript compiler, which the quick tier does without.
+  const { manualFiles } = await import("../../../build/manual/files.js");
   for (const [path, text] of Object.entries(await manualFiles())) {
     assert.ok(read(path) === text, `${path} is out of date: run npm run manual`);
   }
@@ -99,10 +99,12 @@ test("the declarations accept the skill's scripts and refuse mistakes", async ({
     writeFileSync(join(ego.folder, `${name}.mts`), code);
     return join(ego.folder, `${name}.mts`);
   });
-  const options = { strict: true, types: [], skipDefaultLibCheck: true, module: ts.ModuleKind.Preserve };
-  const errors = ts
-    .getPreEmitDiagnostics(ts.createProgram([declarations, ...files], options))
-    .map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "));
+  const flags = ["--noEmit", "--strict", "--skipDefaultLibCheck", "--module", "preserve", "--pretty", "false"];
+  const { stdout, stderr } = await ego.command([...flags, declarations, ...files], {
+    program: join(root, "node_modules/.bin/tsgo"),
+  });
+  // The further lines of an error are indented.
+  const errors = (stdout + stderr).match(/^\S.*/gm) ?? [];
   assert.equal(
     errors.map((text) => /'(gotto|forced|toBee)'/.exec(text)?.[1] ?? text),
     ["gotto", "forced", "toBee"],
