@@ -2,8 +2,10 @@
 import { clickAction, tryPointer } from "../actions/pointer.ts";
 import { type Blocked, isBlocked } from "../core/blocked.ts";
 import { daysIn, isRealDay, monthOfDay, showsDays } from "../core/shared/date-format.ts";
+import { keepsText } from "../core/shared/same-text.ts";
 import { quote } from "../core/text.ts";
 import type { Calendar, Picking } from "../injected/on-demand/widgets/calendar.ts";
+import type { OptionList } from "../injected/on-demand/widgets/option-popup.ts";
 import type { Target } from "../query/resolve.ts";
 import type { PageElement } from "../tab/world.ts";
 import { clickInCalendar, MonthTurner } from "./calendar-months.ts";
@@ -16,6 +18,7 @@ import {
   pollFrames,
   pollWhileBusy,
   press,
+  pressEnter,
   REACTION_MS,
   retype,
 } from "./gestures.ts";
@@ -312,24 +315,34 @@ function inClockOf(shown: string, time: string): string {
   return `${digits}${rest}${gap}${/[AP]/.test(letter) ? period.toUpperCase() : period}`;
 }
 
-/** A picker may take typing only once its list of hours has popped up, and the time only with its OK. */
-export async function fillTime(field: PageElement, target: Target, text: string): Promise<Blocked | undefined> {
+/** Picks the time if it is listed. A picker may take typing only once it is open, and then only with its OK or Enter. */
+export async function fillTime(
+  field: PageElement,
+  target: Target,
+  text: string,
+  leaves?: boolean,
+): Promise<Blocked | undefined> {
   const typing = textWidget(field, target, { force: true });
-  let buttonId: number | null = null;
+  const open = (): Promise<unknown> => tryPointer(field, clickAction({}), {}, 0);
+  const look = (): Promise<OptionList> => lookWhenSettled(field, () => ask(field, "readOptions"));
   const widget: Widget<string> = {
     ...typing,
     async write(time) {
-      await tryPointer(field, clickAction({}), {}, 0);
-      const obstacle = await lookWhenSettled(field, () => typing.write(time));
-      buttonId = obstacle ? null : await pollWhileBusy(field, () => ask(field, "findTimeConfirmation"), Boolean);
-      if (buttonId) await clickInCalendar(field, buttonId);
-      return obstacle;
+      await ask(field, "beginChoosing", true);
+      await open();
+      const listed = (await look()).options.find(({ label }) => /^\d+:/.test(label) && keepsText(label, time, label));
+      const obstacle = listed && (await clickOn(field.world.element(listed.id))) ? undefined : await typing.write(time);
+      if (obstacle || !field.world.canAnswer) return obstacle;
+      const { options, confirmId } = await look();
+      const isOpen = options.length > 1 || (await field.call("attribute", "aria-expanded")) === "true";
+      if (confirmId) await clickInCalendar(field, confirmId);
+      else if (isOpen && !listed) await pressEnter(field);
+      return undefined;
     },
-    async leave() {
-      // The script may be about to pick from its suggestions.
-      const suggests = buttonId === null && (await field.call("attribute", "aria-autocomplete")) === "list";
-      return !suggests && (await ask(field, "leaveWidget"));
-    },
+    leave: () => ask(field, "leaveWidget"),
   };
-  return await setValue(field, widget, inClockOf((await typing.read()) ?? "", text));
+  const obstacle = await setValue(field, widget, inClockOf((await typing.read()) ?? "", text));
+  // The script may be about to pick from its suggestions.
+  if (!leaves && field.world.canAnswer && (await field.call("attribute", "aria-autocomplete")) === "list") await open();
+  return obstacle;
 }

@@ -148,7 +148,7 @@ class DropdownWidget implements Widget<Wanted[]> {
     if (choice.held || (!last && this.picked.size === 0)) return choice.held ? labels : choice.values;
     // A `<select>` that had the old choice, says which one the application has now.
     const { heldOne, values: oldValues } = this.#before;
-    if (heldOne && heldOne === oldValues.join() && !this.#popup.isMultiple) {
+    if (heldOne === oldValues.join() && !this.#popup.isMultiple) {
       if (choice.heldOne === heldOne) return oldValues;
       const other = this.#popup.seen.get(choice.heldOne ?? "")?.label;
       if (other && !this.picked.values().some(({ label, aliases }) => label === other || aliases.includes(other)))

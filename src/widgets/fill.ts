@@ -17,12 +17,13 @@ export async function fillWidget(
   target: Target,
   kind: WidgetKind,
   text: string,
+  leaves?: boolean,
 ): Promise<Blocked | "plain" | undefined> {
   switch (kind) {
     case "calendar":
       return await fillDate(field, target, text);
     case "time":
-      return await fillTime(field, target, text);
+      return await fillTime(field, target, text, leaves);
     case "segments":
       return await fillSegments(field, text);
     case "dropdown": {

@@ -1,6 +1,6 @@
 // `fillForm`: sets many controls by their names, each with the verb that suits it, and reads them all back.
 import { isBlocked } from "../core/blocked.ts";
-import { isError, kindOf, messageOf } from "../core/errors.ts";
+import { isError, kindOf, messageOf, WrongGuessError } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import { keepsText } from "../core/shared/same-text.ts";
 import { isRegExp, plural, quote } from "../core/text.ts";
@@ -46,9 +46,8 @@ function verbFor({ kind }: FormControl, value: unknown): Verb {
   if (typeof value === "boolean") return "setChecked";
   if (kind === "file" || isFile) return "setInputFiles";
   if (Array.isArray(value) || isRegExp(value) || kind === "select" || kind === "group") return "selectOption";
-  return kind === "choice" && typeof value === "string" && !DAY_OR_TIME.test(value) && value !== ""
-    ? "selectOption"
-    : "fill";
+  const isLabel = typeof value === "string" && !DAY_OR_TIME.test(value) && value !== "";
+  return isLabel && /choice|suggesting/.test(kind) ? "selectOption" : "fill";
 }
 
 export class FormFiller {
@@ -89,7 +88,13 @@ export class FormFiller {
     const value = Array.isArray(entry.value) ? entry.value.map(asText) : asText(entry.value);
     const verb = verbFor(control, value);
     this.#progress.liftDeadline();
-    const result = await entry.set(verb, value).finally(() => this.#progress.restartDeadline(this.#timeout));
+    const asFreeText = (error: unknown): Promise<unknown> => {
+      const isUnlisted = error instanceof WrongGuessError && control.kind === "suggesting" && typeof value === "string";
+      if (!isUnlisted) throw error;
+      return entry.set("fill", value);
+    };
+    const setting = entry.set(verb, value).catch(asFreeText);
+    const result = await setting.finally(() => this.#progress.restartDeadline(this.#timeout));
     if (!element.world.canAnswer) {
       if (verb === "fill" || element.frame.tab.dialog) throw new Error("it led to another page or to a dialog");
       // A search box or a filter often acts as soon as it has its choice.

@@ -67,11 +67,9 @@ export async function sendTo(field: PageElement, send: () => Promise<unknown>): 
 export async function retype(field: PageElement, text: string): Promise<Blocked | undefined> {
   const { progress, frame } = field.world;
   const focus = await field.call("focusForKeys");
-  if (isBlocked(focus)) return focus;
-  return (
-    (await sendTo(field, () => press(field, "ControlOrMeta+a"))) ??
-    (await sendTo(field, () => (text ? typeText(progress, frame, text) : press(field, "Backspace"))))
-  );
+  // The shortcut could also select the tags before the field.
+  const obstacle = focus ?? (await field.call("selectContents", true));
+  return obstacle ?? (await sendTo(field, () => (text ? typeText(progress, frame, text) : press(field, "Backspace"))));
 }
 
 /** Looks once a frame until `isDone`, or for `limitMs`, and gives the last look. A slow frame uses up only a part of that. */

@@ -115,10 +115,15 @@ export class OptionPopup {
     await this.#readUntil(wanted);
   }
 
+  #isEcho(option: ListOption): boolean {
+    return this.queries.some((query) => echoes(option, query));
+  }
+
   /** Types a text that a tag input has no suggestion for. Says whether Enter can now make a tag of it. */
   async typeNewTag(text: string, hasChips: boolean): Promise<boolean> {
-    const takesTags = this.#dropdown.takesTags || (hasChips && this.seen.size === 0);
-    if (!takesTags || this.list.searchId === undefined) return false;
+    const hasNoOptions = this.seen.values().every((option) => this.#isEcho(option));
+    this.#dropdown.takesTags ||= hasChips && hasNoOptions;
+    if (!this.#dropdown.takesTags || this.list.searchId === undefined) return false;
     if (this.queries.at(-1) !== text) await this.#search(text, text);
     return this.list.options.every((option) => echoes(option, text));
   }
@@ -201,19 +206,19 @@ export class OptionPopup {
 
   missing(wanted: Wanted): Error {
     const { title } = this.#field.world.progress;
-    const isEcho = (option: ListOption): boolean => this.queries.some((query) => echoes(option, query));
     const all = [...this.seen.values()];
     if (all.length + this.queries.length === 0)
       return new WrongGuessError(`${title}: it is not a <select>, and a click showed no options`);
     const offer = all.find(
-      (each) => isEcho(each) && each.label.includes(textIn(wanted)) && /^(create|add|use)\b/i.test(each.label),
+      (each) => this.#isEcho(each) && each.label.includes(textIn(wanted)) && /^(create|add|use)\b/i.test(each.label),
     );
     const fill = `fill(${JSON.stringify(textIn(wanted))})`;
     let hint = all.length === 0 && this.queries.length > 0 ? `. If it takes free text, use ${fill}` : "";
     if (offer)
       hint = `. It offers to make a new one: ${fill}, then page.getByText(${JSON.stringify(offer.label)}).click()`;
     const { top = [], items = [] } = this.#submenus ?? {};
-    const labels = listLabels(items.length > 0 ? [...top, ...items] : all.filter((each) => !isEcho(each))) || "none";
+    const labels =
+      listLabels(items.length > 0 ? [...top, ...items] : all.filter((each) => !this.#isEcho(each))) || "none";
     return new WrongGuessError(`${title}: there is no option ${showWanted(wanted)}. It showed ${labels}${hint}`);
   }
 

@@ -4,7 +4,7 @@ import type { Blocked } from "../core/blocked.ts";
 import { quote } from "../core/text.ts";
 import type { PageElement } from "../tab/world.ts";
 import { setValue, type Widget } from "./driver.ts";
-import { ask, type KeyPair, lookWhenSettled, pointTo, stepTo } from "./gestures.ts";
+import { ask, type KeyPair, lookWhenSettled, pointTo, pollFrames, stepTo } from "./gestures.ts";
 
 /** A longer way is dragged first, since each key takes a millisecond or two. */
 const MOST_KEYS = 300;
@@ -13,7 +13,7 @@ export async function fillSlider(slider: PageElement, text: string): Promise<Blo
   const { world, frame } = slider;
   const { progress } = world;
   const goal = text.trim() === "" ? NaN : Number(text);
-  const { value: before, min, max, isVertical, trackLength, handleId } = await ask(slider, "readSlider");
+  const { min, max, isVertical, trackLength, handleId } = await ask(slider, "readSlider");
   const handle = world.element(handleId);
   if (!(goal >= min && goal <= max))
     throw new Error(
@@ -21,20 +21,29 @@ export async function fillSlider(slider: PageElement, text: string): Promise<Blo
     );
   const read = async (): Promise<number> => {
     const { value } = await ask(slider, "readSlider");
-    return Math.abs(value - goal) < 1e-9 ? goal : value;
+    return Math.abs(value - goal) < 1e-9 ? goal : (value ?? NaN);
   };
+  // Its tooltip may be written only once it is pointed at.
+  if (!Number.isFinite(await read())) await pointTo(handle);
+  const before = await pollFrames(slider, read, Number.isFinite);
+  if (!Number.isFinite(before))
+    throw new Error(`${progress.title}: it shows no number. Drag its handle, or press the arrow keys.`);
   const drag = async (to: number, moves = 8): Promise<void> => {
     const start = await pointTo(handle);
     await sendInput(progress, frame, async (devices, batch) => {
       devices.mouseDown(batch);
       try {
         await batch.handled();
+        const isBounded = max < Number.MAX_VALUE;
+        const first = await read();
         for (let offset = 0, rounds = 0, last; rounds < moves; rounds++) {
           const value = await read();
           // Some state their value only once they are let go.
           if (value === to || (value === last && rounds === 1)) break;
           last = value;
-          offset += ((to - value) / (max - min)) * trackLength;
+          if (isBounded) offset += ((to - value) / (max - min)) * trackLength;
+          else if (value === first) offset = (Math.sign(to - value) * trackLength) / 10;
+          else offset *= (to - first) / (value - first);
           await devices.move(
             batch,
             isVertical ? { x: start.x, y: start.y - offset } : { x: start.x + offset, y: start.y },

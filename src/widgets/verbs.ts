@@ -32,7 +32,10 @@ async function unlessInterrupted<T>(element: PageElement, work: Promise<T>): Pro
 export async function fill(progress: Progress, target: Target, text: string, options: FillOptions = {}): Promise<void> {
   const asWidget = async (element: PageElement, { widget, id }: WidgetPlan): Promise<Blocked | "plain" | undefined> => {
     const { fillWidget } = await import("./fill.ts");
-    return await unlessInterrupted(element, fillWidget(element.world.element(id), target, widget, text));
+    return await unlessInterrupted(
+      element,
+      fillWidget(element.world.element(id), target, widget, text, options.leaves),
+    );
   };
   const fillOnce = async (element: PageElement): Promise<unknown> => {
     const since = Date.now();

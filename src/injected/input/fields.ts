@@ -9,6 +9,8 @@ import { editorOf } from "./editors.ts";
 import { isTextField } from "./forms.ts";
 
 export const SLIDERS = "[role=slider],[role=spinbutton]";
+export const DRAWN_SLIDERS =
+  ":is([class*=slider i]:has(*),:has(>[class*=slider i])):not(:has(input:not([type=hidden])))";
 export const DROPDOWNS = "[role=combobox],[aria-haspopup=listbox]";
 const FIELDS = `input:not([type=hidden],[type=button],[type=submit]),textarea,iframe,${SLIDERS}`;
 const WIDEST_BOX_PX = 90;

@@ -10,7 +10,17 @@ import { preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
 import { signal } from "../signals.ts";
 import { afterTimers, DISABLED, listenToTyping, nextFrame } from "./actionability.ts";
 import { editingHost, editorFrame, isEditingHost, isInputProxy } from "./editors.ts";
-import { DROPDOWNS, fieldOf, fieldsIn, fieldText, keptText, rowOfBoxes, SLIDERS, whyNotFillable } from "./fields.ts";
+import {
+  DRAWN_SLIDERS,
+  DROPDOWNS,
+  fieldOf,
+  fieldsIn,
+  fieldText,
+  keptText,
+  rowOfBoxes,
+  SLIDERS,
+  whyNotFillable,
+} from "./fields.ts";
 import { endFocusGuard } from "./focus-guard.ts";
 import {
   announceChange,
@@ -165,6 +175,7 @@ function widgetOf(field: Element, text: string): WidgetKind | undefined {
   const isChoice = field.matches(`:is(${DROPDOWNS}):not(:read-write)`);
   if (field.matches("input[type=text],input:not([type])") && !isChoice && isTimePicker(field, text)) return "time";
   const inner = isInput ? [] : fieldsIn(field);
+  if (field.matches(DRAWN_SLIDERS) && !Number.isNaN(parseFloat(text))) return "slider";
   if (/\d:\d\d/.test(text) && inner.length > 1) return "segments";
   if (text !== "" && isChoice) return "dropdown";
   return isCell && inner.length === 0 ? "cell" : undefined;

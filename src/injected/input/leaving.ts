@@ -11,7 +11,7 @@ import type { TextField } from "./forms.ts";
 const SUGGESTING =
   ":is([role=combobox],[role=searchbox],[type=search],[aria-autocomplete],[aria-haspopup],[list],[role=combobox] *)";
 const QUANTITIES = "[type=number],[role=spinbutton],[inputmode=numeric],[inputmode=decimal]";
-const TAG_INPUT = /(\b|_|input)(tags?|tagify|chips?|tokens?|pills?)(\b|_|input|field)/i;
+export const TAG_INPUT = /(\b|_|input)(tags?|tagify|chips?|tokens?|pills?)(\b|_|input|field)/i;
 /** How much taller than a field the element around it may be, whose class opens its suggestions. */
 const WRAPPER_PX = 100;
 const MOST_CHANGES = 1000;
@@ -103,8 +103,14 @@ export class LeavingTrial {
       const isWrapper = changed.clientHeight < field.clientHeight + WRAPPER_PX;
       return isWrapper ? [...changed.querySelectorAll("*")].filter(floats) : [];
     };
-    const isOffer = (part: Element): boolean =>
-      isVisible(part) && part.textContent.trim() !== "" && !part.closest("label,legend,[type=submit],[role=alert]");
+    const own = field.getBoundingClientRect();
+    // What moves elsewhere, as a clock or the last field's tooltip does, is not for this one.
+    const isOffer = (part: Element): boolean => {
+      const { left, right, top, bottom } = part.getBoundingClientRect();
+      const isNear = left < own.right && right > own.left && Math.max(top - own.bottom, own.top - bottom) < WRAPPER_PX;
+      const isShown = isNear && isVisible(part) && part.textContent.trim() !== "";
+      return isShown && !part.closest("label,legend,[type=submit],[role=alert],[role=tooltip],[class*=tooltip i]");
+    };
     const awaitsPause = /^text/.test(field.type) && hasNewTimer(performance.now() - typedAt, DEFERRED_MS);
     return awaitsPause || this.#takeChanged().flatMap(partsOf).some(isOffer);
   }

@@ -1,5 +1,5 @@
 import { elementOf, idOf } from "../dom/registry.ts";
-import { checkedState, controlOf, isConcealed, isVisible } from "../dom/states.ts";
+import { checkedState, controlOf, isConcealed, isNativeToggle, isVisible } from "../dom/states.ts";
 import { preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
 import { type Identity, identityOf } from "./forms.ts";
 import { hasNewTimer } from "./leaving.ts";
@@ -13,7 +13,7 @@ export interface Toggle {
   identity?: Identity;
 }
 
-const CHECKED_CLASS = /(?<!not)[-_]checked( |$)/;
+const CHECKED_CLASS = /(?<!not)[-_](checked|selected)( |$)/;
 const UNCHECKED_CLASS = /(^|[ _-])un(checked|selected)( |$)/;
 const GROUP_LEVELS = 5;
 
@@ -45,11 +45,26 @@ function drawnState(control: Element, group: Toggle["group"]): boolean | undefin
   return (group?.ids.map(elementOf) ?? [control]).some(hasClass) ? hasClass(control) : undefined;
 }
 
+/** The input of a control that is drawn: in its shadow tree, or hidden before it. */
+function inputBehind(face: Element): Element | undefined {
+  const inner = face.shadowRoot?.querySelectorAll("input:is([type=checkbox],[type=radio])");
+  if (inner) return inner.length === 1 ? inner[0] : undefined;
+  const before = face.previousElementSibling;
+  return before && faceOfToggle(before) === face ? before : undefined;
+}
+
+/** What is drawn after a hidden input, in its place. */
+export function faceOfToggle(input: Element): Element | undefined {
+  // Where the last is an input, each comes after its face.
+  const isFirst = isNativeToggle(input) && !isVisible(input) && !isNativeToggle(input.parentNode!.lastElementChild!);
+  const face = isFirst ? input.nextElementSibling : null;
+  return face?.matches("div,span") && getComputedStyle(face).cursor === "pointer" ? face : undefined;
+}
+
 /** Gives the id of one that declares no state. It may tell that only to the accessibility tree, or only draw it. */
 export function checked(element: Element): Toggle | { customId: number } {
   const named = controlOf(element);
-  const inner = named.shadowRoot?.querySelectorAll("input:is([type=checkbox],[type=radio])");
-  const control = inner?.length === 1 && checkedState(named) === undefined ? inner[0]! : named;
+  const control = (checkedState(named) === undefined && inputBehind(named)) || named;
   const state = checkedState(control);
   if (state === undefined && !control.matches("input,select,textarea")) return { customId: idOf(control) };
   if (state === undefined) throw new Error(`Not a checkbox or radio button: ${preview(control)}`);

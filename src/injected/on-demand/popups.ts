@@ -1,7 +1,7 @@
 // What dropdowns and date pickers have in common: a field, the box around it, and something that appears.
 import { normalize } from "../../core/text.ts";
 import { elementOf } from "../dom/registry.ts";
-import { isClippedAway, isConcealed, isVisible } from "../dom/states.ts";
+import { hasArea, isClippedAway, isConcealed, isVisible, textRect } from "../dom/states.ts";
 import {
   attribute,
   flatChildren,
@@ -12,6 +12,7 @@ import {
   selfAndAncestors,
 } from "../dom/tree.ts";
 import { isCutOff, nextFrame } from "../input/actionability.ts";
+import { TAG_INPUT } from "../input/leaving.ts";
 import { clipsContent, elementOver } from "./visibility.ts";
 
 export const OPTIONS = "[role=option],[role^=menuitem],[role=treeitem],[role=radio],[role=tab]";
@@ -34,11 +35,11 @@ export function shownElements(root: Element = document.documentElement, found: E
   return found;
 }
 
+/** A custom element also owns the text that it draws through a slot. */
 export function ownText(element: Element): string {
+  const slotted = element.shadowRoot ? [...element.childNodes].filter((node) => hasArea(textRect(node))) : [];
   return normalize(
-    flatChildren(element)
-      .map((node) => (node instanceof Text ? node.data : ""))
-      .join(""),
+    [...flatChildren(element), ...slotted].map((node) => (node instanceof Text ? node.data : "")).join(""),
   );
 }
 
@@ -65,7 +66,11 @@ export function boxOf(field: Element): Element {
       (each) => isForPeople(each) && !flatContains(each, field) && !flatContains(field, each) && !liesOn(each, field),
     );
     const grows = around.getBoundingClientRect().height - box.getBoundingClientRect().height;
-    if (hasOthers || grows > 70 || around.matches("body,form,main,dialog,[role=dialog]")) break;
+    // Chips may take several lines.
+    const hasChips = [...around.children].some(
+      (each) => each !== box && TAG_INPUT.test(attribute(each, "class") ?? ""),
+    );
+    if (hasOthers || (grows > 70 && !hasChips) || around.matches("body,form,main,dialog,[role=dialog]")) break;
     box = around;
   }
   return box;
@@ -138,7 +143,8 @@ export function leaveWidget(id: number): boolean {
 
 /** The button with which a pop-up commits what has been picked in it. Missing it gives an error, never a wrong result. */
 export function isConfirmation(element: Element): boolean {
-  if (!element.matches("button,a,[role=button]") || looksDisabled(element)) return false;
+  if (!element.matches("button,a,[role=button],span[class*=btn]:not(button *,a *)") || looksDisabled(element))
+    return false;
   return CONFIRMING.test(normalize(element.textContent) || (element.ariaLabel ?? ""));
 }
 

@@ -4,10 +4,11 @@ import { BEHIND_MODAL, descendants, FIELD, type OutlineNode } from "../../../cor
 import { hasWholeWords } from "../../../core/shared/whole-words.ts";
 import { normalize, textMatcher, type TextPattern } from "../../../core/text.ts";
 import { withoutIcons } from "../../aria/icons.ts";
-import { elementOf } from "../../dom/registry.ts";
+import { elementOf, idOf } from "../../dom/registry.ts";
 import { isVisible } from "../../dom/states.ts";
 import { flatContains } from "../../dom/tree.ts";
 import { isOver, meets } from "../visibility.ts";
+import { besideLabels } from "./beside-label.ts";
 import { withoutMarks } from "./caption.ts";
 import { formOf, fullestForm, misfit } from "./form-choice.ts";
 import type { NameLookup } from "./name-lookup.ts";
@@ -15,7 +16,7 @@ import { captionOfDrawnField } from "./shown-name.ts";
 import { controlsWithin } from "./within.ts";
 
 /** From the best way in which a name can match to the worst. */
-export const RANK = { exact: 0, whole: 1, wholeOther: 2, start: 3, part: 4, partOfOther: 5 };
+export const RANK = { exact: 0, whole: 1, wholeOther: 2, besideLabel: 2.75, start: 3, part: 4, partOfOther: 5 };
 const TOUCH_PX = 24;
 const LEADS_AWAY = "[href]:not([href=''],[href^='#'],[href^='javascript:'],[aria-haspopup],[aria-expanded])";
 /** A library may give these a name such as "datepicker", whatever label stands above them. */
@@ -100,7 +101,8 @@ function isPartOf(part: Match, field: Match): boolean {
   const opensList = field.node.role === "button" && field.element.matches("[aria-haspopup]");
   const isField = FIELD.test(field.node.role) || opensList || field.node.role === "tablist";
   if (part.node.role !== "clickable" || !isField) return false;
-  const isOnlyLabel = part.element.localName.endsWith("label") && !part.node.states?.type;
+  const isOnlyLabel =
+    (part.element.localName.endsWith("label") || part.element.matches("[part~=label]")) && !part.node.states?.type;
   if (!isOnlyLabel && /group|tablist/.test(field.node.role)) return false;
   const isNamedAlike = isOnlyLabel ? field.rank < RANK.partOfOther : field.rank <= part.rank;
   const { left, top, right, bottom } = part.element.getBoundingClientRect();
@@ -127,12 +129,14 @@ export interface ControlSearch {
   step: NamedStep;
   names: NameLookup;
   modal?: Element;
+  scopes: Element[];
   /** Where the step's `in` is written. */
   mentions?: Element[][];
 }
 
 /** The matches as a flat list with their ranks, and the iframes to search next. An iframe has a rank if it is within `in`. */
-export function matchingControls(roots: OutlineNode[], { step, names, modal, mentions }: ControlSearch): OutlineNode[] {
+export function matchingControls(roots: OutlineNode[], search: ControlSearch): OutlineNode[] {
+  const { step, names, modal, scopes, mentions } = search;
   const isControl = step.kind === "control";
   const rankOf = isControl ? ranker(step.name, names, step.prefersFields) : rankOfCaption(step);
   const isBehind = (element: Element): boolean => !!modal && !flatContains(modal, element) && !isOver(modal, element);
@@ -160,6 +164,17 @@ export function matchingControls(roots: OutlineNode[], { step, names, modal, men
       rank: isControl && isBehind(elementOf(id)) ? BEHIND_MODAL + rank : rank,
     });
   }
+  const isUnsettled = found.every(({ rank }) => isControl && step.prefersFields && rank % BEHIND_MODAL >= RANK.start);
+  if (isControl && !step.role && isUnsettled) {
+    const isWholeName = (text: string): boolean => (rankOf({ role: "label", name: text }) ?? Infinity) <= RANK.whole;
+    for (const element of besideLabels(scopes, isWholeName)) {
+      const rank = RANK.besideLabel + (isBehind(element) ? BEHIND_MODAL : 0);
+      found.push({ node: { role: names.role(element) ?? "clickable", id: idOf(element) }, element, rank });
+    }
+  }
+  // An open list has the name of its dropdown.
+  if (found.some(({ node }) => node.role === "combobox"))
+    found = found.filter(({ element }) => !found.some((each) => each.element.ariaControlsElements?.includes(element)));
   if (isControl && step.form) found = inFullestForm(found, roots, step.form.names, names);
   if (mentions) {
     const within = [...Map.groupBy(found, ({ rank }) => rank).values()].map((group) =>

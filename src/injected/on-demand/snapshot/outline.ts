@@ -106,7 +106,7 @@ export function outline(request: OutlineRequest): WithNodes<Outline> {
 
   const isModalInScope = modal && (!scopes || scopes.some((scope) => scope !== modal && flatContains(scope, modal)));
   let nodes = [isModalInScope && modal, ...(scopes ?? [root])].flatMap((each) => (each ? walk.read(each) : []));
-  if (named) nodes = matchingControls(nodes, { step: named, names, modal, mentions });
+  if (named && root) nodes = matchingControls(nodes, { step: named, names, modal, scopes: scopes ?? [root], mentions });
   if (modal)
     for (const node of nodes) if (node.id !== undefined && isOver(modal, elementOf(node.id))) node.isOverModal = true;
   if (!named) passOnRefs(nodes);

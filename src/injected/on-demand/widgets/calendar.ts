@@ -43,9 +43,6 @@ export interface Calendar {
   confirmId?: number;
 }
 
-const DATE_ATTRIBUTES = ["aria-label", "title", "datetime", "data-date", "data-day", "data-value"];
-const CLICKABLE = "button,a,[role=button]";
-
 let shownBefore = new WeakSet<Element>();
 let popup: Element | undefined;
 const fieldsWithCalendar = new WeakSet<Element>();
@@ -90,12 +87,12 @@ function monthOf(cells: Element[], shown: Element[], field: Element): { month: n
     .filter((each) => flatContains(each, cells.at(-1)))
     .take(8)
     .toArray();
-  const stated = selfAndAncestors(cells[14])
-    .take(3)
-    .flatMap((each) =>
-      DATE_ATTRIBUTES.flatMap((name) => findMonth(attribute(each, name) ?? "", languageOf(each)) ?? []),
-    )
-    .next().value;
+  const statedIn = (...names: string[]): number | undefined =>
+    selfAndAncestors(cells[14])
+      .take(3)
+      .flatMap((each) => names.flatMap((name) => findMonth(attribute(each, name) ?? "", languageOf(each)) ?? []))
+      .next().value;
+  const stated = statedIn("aria-label", "title", "datetime");
   const above = shown
     .slice(0, shown.indexOf(cells[0]!))
     .slice(-200)
@@ -105,7 +102,9 @@ function monthOf(cells: Element[], shown: Element[], field: Element): { month: n
     const month = findMonth(words.filter((word) => !/^\p{Nd}{1,2}$/u.test(word)).join(" "), languageOf(root));
     if (month !== undefined) return { month: stated ?? month, root };
   }
-  return stated === undefined ? undefined : { month: stated, root: arounds[0]! };
+  // What is not for people comes last, since it may count the months from 0.
+  const month = stated ?? statedIn("data-date", "data-day", "data-value");
+  return month === undefined ? undefined : { month, root: arounds[0]! };
 }
 
 function arrowOf(element: Element): Arrow | undefined {
@@ -132,7 +131,7 @@ function arrowOf(element: Element): Arrow | undefined {
 
 function isClickable(element: Element): boolean {
   return (
-    element.matches(CLICKABLE) ||
+    element.matches("button,a,[role=button]") ||
     (invitesPointer(getComputedStyle(element)) && !invitesPointer(getComputedStyle(flatParent(element)!)))
   );
 }
@@ -145,25 +144,20 @@ function arrowsIn(root: Element, shown: Element[], cells: Element[]): Arrow[] {
       !/\p{Nd}/u.test(each.textContent) &&
       !cells.some((cell) => flatContains(each, cell)),
   );
-  const named = controls.flatMap((each) => (looksDisabled(each) ? [] : (arrowOf(each) ?? [])));
-  // Of two on each side that do not say how far they go, the outer ones turn the year.
-  if (named.length === 4 && !named.some(({ isYear }) => isYear))
-    return named.map((arrow, index) => ({ ...arrow, isYear: index % 3 === 0 }));
-  // « and » turn the year only beside other arrows, which turn the month.
-  const hasOnlyDoubles = controls.every((each) => arrowOf(each)?.isYear !== false);
-  if (controls.some(arrowOf)) return hasOnlyDoubles ? named.map((arrow) => ({ ...arrow, isYear: false })) : named;
-  // Without a word on them, the outermost wordless controls are the arrows.
   const wordless = controls
     .filter((each) => !/\p{L}/u.test(each.textContent))
     .sort((a, b) => middleOf(a) - middleOf(b));
+  const named = (among: Element[]): Arrow[] => among.flatMap((each) => arrowOf(each) ?? []);
   const half = wordless.length / 2;
-  return half === 1 || half === 2
-    ? wordless.flatMap((each, index) =>
-        looksDisabled(each)
-          ? []
-          : { id: idOf(each), direction: index < half ? -1 : 1, isYear: half === 2 && index % 3 === 0 },
-      )
-    : [];
+  const placed = wordless.map((each, at): Arrow => ({ id: idOf(each), direction: at < half ? -1 : 1, isYear: false }));
+  // The classes of a button with words may say "next" by chance.
+  const goBothWays = new Set(named(wordless).map(({ direction }) => direction)).size === 2;
+  let arrows = named(goBothWays ? wordless : controls);
+  if (arrows.length === 0 && (half === 1 || half === 2)) arrows = placed;
+  // If all look alike, as a lone « and » do, only the outer two of four turn the year.
+  if (new Set(arrows.map(({ isYear }) => isYear)).size === 1)
+    arrows = arrows.map((arrow, index, { length }) => ({ ...arrow, isYear: length === 4 && index % 3 === 0 }));
+  return arrows.filter(({ id }) => !looksDisabled(elementOf(id)));
 }
 
 function stackOf(grids: Element[][]): Calendar["stack"] {
@@ -219,19 +213,6 @@ export function readRange(fieldId: number, levels = 4): { isEnd: boolean; otherT
     .find(({ length }) => length > 1);
   const index = inputs?.length === 2 ? inputs.findIndex((input) => input === field) : -1;
   return index === -1 ? null : { isEnd: index === 1, otherText: inputs![1 - index]!.value };
-}
-
-export function findTimeConfirmation(fieldId: number): number | null {
-  const field = elementOf(fieldId);
-  const listsTimes = (list: Element): boolean =>
-    isNear(list, field, 60) && shownElements(list).filter((each) => /^\d\d$/.test(ownText(each))).length >= 12;
-  const button = [...document.querySelectorAll(CLICKABLE)].find(
-    (each) =>
-      isConfirmation(each) &&
-      isVisible(each) &&
-      selfAndAncestors(each).some((around) => floatsApartFrom(around, field) && listsTimes(around)),
-  );
-  return button ? idOf(button) : null;
 }
 
 function describeDay(cell: Element, otherCell: Element): Calendar["day"] {

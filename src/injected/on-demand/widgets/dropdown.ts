@@ -1,6 +1,7 @@
 // What a custom dropdown shows as chosen: its value, its chips, and the `<select>` behind it.
 import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
+import { onWhite } from "../../dom/drawn-toggle.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf, hasArea, isConcealed, isVisible, textRect } from "../../dom/states.ts";
 import { flatContains, flatParent, selfAndAncestors } from "../../dom/tree.ts";
@@ -110,11 +111,8 @@ function holdsValue(element: Element, field: Element): boolean {
 /** Some libraries draw the value in the placeholder's element, in a stronger colour. */
 function isPlaceholder(element: Element): boolean {
   if (element.closest("[data-placeholder=''],[data-placeholder=true],[data-placeholder-shown]")) return true;
-  const [red = 0, green = 0, blue = 0, alpha = 1] =
-    getComputedStyle(element)
-      .color.match(/[\d.]+/g)
-      ?.map(Number) ?? [];
-  const isFaint = alpha < 0.7 || Math.abs((red + green + blue) / 3 - 160) < 50;
+  const grey = onWhite(getComputedStyle(element).color).reduce((sum, channel) => sum + channel / 3, 0);
+  const isFaint = Math.abs(grey - 150) < 70;
   return isFaint && element.closest("[class*=placeholder i],.default") !== null;
 }
 
@@ -183,7 +181,8 @@ export function readChoice(id: number): Choice | null {
   const single = [texts.join(" ") || typed].filter(Boolean);
   const values = held ?? (chips.length > 0 ? chips.map(({ label }) => label) : single);
   const select = hiddenSelectOf(field);
-  const heldOne = select?.selectedOptions[0]?.label;
+  const isBlank = select?.value === "" && select.length > 1 && values.length === 0;
+  const heldOne = isBlank ? "" : select?.selectedOptions[0]?.label || undefined;
   const identity = select && identityOf(select);
   const lookOf = (each: Element): string => `${each.localName} ${each.className} ${each.parentElement?.className}`;
   const alike = [...Map.groupBy(holders, lookOf).values()].map((group) => group.map(ownText));

@@ -3,9 +3,9 @@ import { DomCache } from "../../dom/cache.ts";
 import { drawnToggle } from "../../dom/drawn-toggle.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf, isDisabled, isInert, isSecret, isVisible } from "../../dom/states.ts";
-import { preview } from "../../dom/tree.ts";
+import { attribute, preview, selfAndAncestors } from "../../dom/tree.ts";
 import { isInputProxy } from "../../input/editors.ts";
-import { DROPDOWNS, fieldOf, fieldText, SLIDERS } from "../../input/fields.ts";
+import { DRAWN_SLIDERS, DROPDOWNS, fieldOf, fieldText, SLIDERS } from "../../input/fields.ts";
 import type { Identity } from "../../input/forms.ts";
 import { checked } from "../../input/toggle.ts";
 import { NameLookup } from "../names/name-lookup.ts";
@@ -13,8 +13,11 @@ import { shownName } from "../names/shown-name.ts";
 import { readChoice } from "./dropdown.ts";
 import { readGroup, TOGGLES } from "./group.ts";
 
+const SUGGESTING = /combo|select(?!-(none|all|text)|ed)|autocomplete|typeahead|suggest/i;
+
 export interface FormControl {
-  kind: "text" | "choice" | "select" | "group" | "toggle" | "file";
+  /** A `suggesting` field is one for text that hints at a list, without calling itself a dropdown. */
+  kind: "text" | "suggesting" | "choice" | "select" | "group" | "toggle" | "file";
   /** Null if it cannot be read, or must not be. */
   value: string | null;
   isDisabled: boolean;
@@ -26,6 +29,20 @@ export function readDrawnToggle(id: number): { checked: boolean; isRadio: boolea
   if (ariaPressed) return { checked: ariaPressed === "true", isRadio: false };
   const toggle = drawnToggle(elementOf(id));
   return toggle ? { checked: toggle.checked, isRadio: toggle.type === "radio" } : null;
+}
+
+function hintsAtList(field: Element): boolean {
+  if (
+    !field.matches("input:not([list],[aria-haspopup=dialog])") ||
+    !/text|search/.test((field as HTMLInputElement).type)
+  )
+    return false;
+  const isWrapper = (each: Element): boolean => each.clientHeight < field.clientHeight + 40;
+  const names = selfAndAncestors(field)
+    .take(8)
+    .filter(isWrapper)
+    .map((each) => `${each.role} ${attribute(each, "class")}`);
+  return field.matches("[aria-expanded],[aria-autocomplete=list]") || names.some((name) => SUGGESTING.test(name));
 }
 
 function kindAndValue(id: number): [FormControl["kind"], string | null] {
@@ -42,9 +59,10 @@ function kindAndValue(id: number): [FormControl["kind"], string | null] {
   if (toggle && "checked" in toggle) return ["toggle", toggle.checked ? "checked" : "unchecked"];
   const field = fieldOf(control);
   if (isInputProxy(field) || field.localName === "iframe" || isSecret(field)) return ["text", null];
-  if (field.matches(`:is(${SLIDERS}):not(input)`)) return ["text", field.ariaValueNow];
+  if (field.matches(`:is(${SLIDERS},${DRAWN_SLIDERS}):not(input)`)) return ["text", field.ariaValueNow];
   const isTyped = field.matches(":read-write,input[type]:not([readonly],[type=button])");
   const isDropdown = field.closest(DROPDOWNS) !== null && !field.matches("[list],[aria-haspopup=dialog]:read-write");
+  if (isTyped && !isDropdown && hintsAtList(field)) return ["suggesting", fieldText(field)];
   const isText = isTyped ? !isDropdown : field.matches("td,[role=gridcell],:has([role=spinbutton])");
   return isText ? ["text", fieldText(field)] : ["choice", readChoice(id)?.values.join(", ") ?? null];
 }

@@ -6,6 +6,7 @@ import { elementOf, idOf } from "../../dom/registry.ts";
 import { checkedState, controlOf, isClippedAway, isInert, isVisible } from "../../dom/states.ts";
 import { flatContains, selfAndAncestors } from "../../dom/tree.ts";
 import { DROPDOWNS } from "../../input/fields.ts";
+import { faceOfToggle } from "../../input/toggle.ts";
 import { labelOfRadio } from "../names/shown-name.ts";
 import { comboboxBeside } from "../popups.ts";
 import { floatsApartFrom } from "../visibility.ts";
@@ -27,9 +28,10 @@ const REGIONS = "body,main,form,fieldset,dialog,[role=main],[role=form],[role=di
 
 function describe(cache: DomCache, control: Element): GroupControl | undefined {
   // A checkbox is often drawn by its label.
-  const shown = [control, ...cache.labels(control)].find(isVisible);
+  const shown = [control, ...cache.labels(control)].find(isVisible) ?? faceOfToggle(control);
   if (!shown || control.ariaHidden === "true" || isInert(control)) return undefined;
-  const name = labelOfRadio(control) ?? normalize(computeName(cache, comboboxBeside(control) ?? control, true));
+  const stated = labelOfRadio(control) ?? computeName(cache, comboboxBeside(control) ?? control, true);
+  const name = normalize(stated || (shown === control ? "" : shown.textContent));
   if (control.matches(TOGGLES)) {
     const group = control.closest("fieldset,[role=group],[role=radiogroup]");
     const isChecked = checkedState(control) === true || control.ariaPressed === "true";
@@ -61,12 +63,19 @@ export function readGroup(elementId: number): GroupControl[] | null {
     selfAndAncestors(control.closest("[role=listbox],[role=menu]"))
       .take(4)
       .some((each) => each.role === "menu" || floatsApartFrom(each, element));
-  // A dropdown may have a control for keys and screen readers beside the one that is drawn.
+  // A dropdown may have a second control: its arrow, or one for keys and screen readers.
   const isUnseen = (control: Element): boolean => selfAndAncestors(control).take(2).some(isClippedAway);
+  const isArrow = (control: Element): boolean =>
+    control.matches(":not(select,[role=combobox])") && !control.textContent.trim();
   const isSecondControl = (control: Element): boolean =>
     !control.matches(TOGGLES) &&
-    isUnseen(control) &&
-    dropdowns.some((drawn) => !isUnseen(drawn) && flatContains(drawn.parentElement!, control));
+    dropdowns.some(
+      (drawn) =>
+        drawn !== control &&
+        !isUnseen(drawn) &&
+        flatContains(drawn.parentElement!, control) &&
+        (isUnseen(control) || (drawn.role === "combobox" && isArrow(control))),
+    );
   const controls = all
     .filter((each) => !isInPopup(each))
     .filter((each) => !dropdowns.some((outer) => outer !== each && flatContains(outer, each)))

@@ -1,14 +1,6 @@
 export { blockImplicitSubmit, isInDialog, leaveWidget, raiseField } from "../popups.ts";
 export { readBoxes } from "./boxes.ts";
-export {
-  beginPicking,
-  findTimeConfirmation,
-  readCalendar,
-  readOverview,
-  readRange,
-  shownDate,
-  waysToType,
-} from "./calendar.ts";
+export { beginPicking, readCalendar, readOverview, readRange, shownDate, waysToType } from "./calendar.ts";
 export { beginCell, cellEditor, cellText, whyNotFillable } from "./cell.ts";
 export { countShown, readChoice, spotBesideChips } from "./dropdown.ts";
 export {

@@ -107,7 +107,7 @@ function describeTree(rows: Element[], options: ListOption[]): void {
     const indent = hasLevels ? levelOf(row) * 10 : left;
     while (parents.length > 0 && parents.at(-1)!.indent > indent - 4) parents.pop();
     option.label = option.label.replace(/^[^\p{L}\p{N}]+ /u, "");
-    // One whose children are on show is open, whatever it says.
+    // It is open if its children are on show, whatever it says.
     if (parents.length > 0) parents.at(-1)!.option.expanderId = undefined;
     parents.push({ option, indent });
     option.path = parents.map((each) => each.option.label);
@@ -126,8 +126,7 @@ function describeTree(rows: Element[], options: ListOption[]): void {
     const hasNone = item!.querySelector(":scope [class*=leaf i],:scope [class*=noop i]") !== null;
     const arrow = parts.find(isArrow);
     const mayExpand = arrow && (arrow.closest("button,[class*=switch i]") ?? EXPANDER.test(arrow.outerHTML));
-    const isCollapsed = row.ariaExpanded ? row.ariaExpanded === "false" : mayExpand;
-    if (isCollapsed && !hasNone) option.expanderId = idOf(arrow ?? words);
+    if ((row.ariaExpanded === "false" || mayExpand) && !hasNone) option.expanderId = idOf(arrow ?? words);
   });
 }
 

@@ -1,6 +1,11 @@
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { attribute, selfAndAncestors } from "../../dom/tree.ts";
+import { SLIDERS } from "../../input/fields.ts";
 import { announceChange } from "../../input/forms.ts";
+import { shownElements } from "../popups.ts";
+
+const HANDLES = "[tabindex='0'],[class*=handle i],[class*=thumb i],[class*=knob i],[class*=btn i]";
+const UNBOUNDED = Number.MAX_VALUE;
 
 export interface Slider {
   value: number;
@@ -12,6 +17,19 @@ export interface Slider {
   handleId: number;
 }
 
+/** One without a role has its number in a tooltip, or else in a hidden input. Its range is found by dragging. */
+function readDrawnSlider(part: Element): Slider {
+  const slider =
+    selfAndAncestors(part)
+      .take(4)
+      .find((each) => each.clientWidth > 60) ?? part;
+  const handle = shownElements(slider).find((each) => each.matches(HANDLES) && each.clientWidth < 60) ?? slider;
+  const numbers = slider.textContent.match(/-?\d+(\.\d+)?/g);
+  const value = parseFloat(numbers?.length === 1 ? numbers[0] : (slider.querySelector("input")?.value ?? ""));
+  const trackLength = slider.clientWidth;
+  return { value, min: -UNBOUNDED, max: UNBOUNDED, isVertical: false, trackLength, handleId: idOf(handle) };
+}
+
 export function readSlider(id: number): Slider {
   const slider = elementOf(id);
   const number = (name: string, otherwise: number): number =>
@@ -21,12 +39,13 @@ export function readSlider(id: number): Slider {
     const max = Number(slider.max || 100);
     return { value: slider.valueAsNumber, min, max, isVertical: false, trackLength: 0, handleId: id };
   }
+  if (!slider.matches(SLIDERS)) return readDrawnSlider(slider);
   const isVertical = slider.closest("[aria-orientation]")?.ariaOrientation === "vertical";
   const lengths = selfAndAncestors(slider)
     .take(4)
     .map((each) => each.getBoundingClientRect()[isVertical ? "height" : "width"])
     .toArray();
-  const bounds = slider.role === "slider" ? [0, 100] : [-Number.MAX_VALUE, Number.MAX_VALUE];
+  const bounds = slider.role === "slider" ? [0, 100] : [-UNBOUNDED, UNBOUNDED];
   const handle = slider.hasAttribute("tabindex") ? null : slider.querySelector("[tabindex]");
   return {
     handleId: idOf(handle ?? slider),

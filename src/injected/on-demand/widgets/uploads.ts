@@ -1,5 +1,6 @@
 // What a page has made of the files that it was given.
 import { normalize } from "../../../core/text.ts";
+import { onWhite } from "../../dom/drawn-toggle.ts";
 import { elementOf } from "../../dom/registry.ts";
 import { selfAndAncestors } from "../../dom/tree.ts";
 import { ownText, shownElements } from "../popups.ts";
@@ -20,10 +21,7 @@ export function beginUpload(): void {
 function toneOf(element: Element): "good" | "bad" | "alert" | undefined {
   const around = selfAndAncestors(element).take(4).toArray();
   const has = (selector: string): boolean => around.some((each) => each.matches(selector));
-  const [red = 0, green = 0, blue = 0] =
-    getComputedStyle(element)
-      .color.match(/[\d.]+/g)
-      ?.map(Number) ?? [];
+  const [red = 0, green = 0, blue = 0] = onWhite(getComputedStyle(element).color);
   if (has("[class*=error i],[class*=danger i],[class*=reject i]") || (red > 150 && red > 2 * Math.max(green, blue)))
     return "bad";
   if (has("[class*=success i],[class*=info i],[role=status]") || green > 1.5 * Math.max(red, blue)) return "good";
