@@ -7,10 +7,6 @@ export function disposable(dispose: () => void): Disposable {
 export class Signal<T = void> {
   readonly #listeners = new Set<(value: T) => void>();
 
-  get size(): number {
-    return this.#listeners.size;
-  }
-
   listen(listener: (value: T) => void): Disposable {
     this.#listeners.add(listener);
     return disposable(() => this.#listeners.delete(listener));

@@ -4,7 +4,7 @@ import { type Blocked, isBlocked, NAVIGATING, NOT_VISIBLE } from "../core/blocke
 import { WrongGuessError } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import type { ElementCall } from "../injected/element-calls.ts";
-import { IdleWatch } from "../tab/idle.ts";
+import { watchIdleness } from "../tab/idle.ts";
 import { waitForParser } from "../tab/navigation.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { PageElement, World } from "../tab/world.ts";
@@ -29,7 +29,7 @@ export function keepTrying<T>(
 ): Promise<T> {
   const { tab } = target.frame;
   let last: unknown;
-  let idle: IdleWatch | undefined;
+  let giveUpIfIdle: ReturnType<typeof watchIdleness> | undefined;
   let whilePresent: Blocked | undefined;
   progress.explain = async () => {
     const silence = await tab.explainSilence(target.frame.state.sessionId);
@@ -49,8 +49,8 @@ export function keepTrying<T>(
       if (isAbsent(result) && result.final) throw new WrongGuessError(`${progress.title}: ${result.final}`);
       last = result;
       if (isBlocked(result) && target.givesUpWhenIdle) {
-        idle ??= new IdleWatch(progress, tab);
-        await idle.giveUpIfIdle(result, target.givesUpWhenIdle());
+        giveUpIfIdle ??= watchIdleness(progress, tab);
+        await giveUpIfIdle(result, target.givesUpWhenIdle());
       }
       return result;
     } catch (error) {

@@ -69,10 +69,7 @@ export const CONTEXT_RULES = {
   hasTouch: "boolean",
   locale: "string",
   timezoneId: "string",
-  colorScheme: MEDIA_RULES.colorScheme,
-  contrast: MEDIA_RULES.contrast,
-  forcedColors: MEDIA_RULES.forcedColors,
-  reducedMotion: MEDIA_RULES.reducedMotion,
+  ...MEDIA_RULES,
   geolocation: "object",
   permissions: "object",
   extraHTTPHeaders: "object",
@@ -105,16 +102,7 @@ export function proxyOf(title: string, { proxy }: ContextOptions): ProxySettings
 
 /** Chrome would refuse a wrong value only once there is a tab, where no one hears of it. */
 export function checkContextOptions(title: string, options: ContextOptions): void {
-  const {
-    viewport,
-    deviceScaleFactor = 1,
-    locale,
-    timezoneId,
-    geolocation,
-    permissions = [],
-    httpCredentials,
-    userAgent,
-  } = options;
+  const { viewport, deviceScaleFactor = 1, locale, timezoneId, geolocation, permissions = [] } = options;
   if (options.baseURL !== undefined && !/^(https?|file):/.test(URL.parse(options.baseURL)?.protocol ?? ""))
     throw new TypeError(`${title}: baseURL is a whole URL, such as "http://localhost:3000"`);
   if (viewport) checkSize(`${title}: viewport`, viewport);
@@ -127,8 +115,8 @@ export function checkContextOptions(title: string, options: ContextOptions): voi
   }
   if (geolocation) geolocationSetup(title, geolocation);
   for (const name of permissions) checkValue(`${title}: each permission`, name, Object.keys(CHROME_PERMISSIONS));
-  checkHeaders(title, { ...options.extraHTTPHeaders, "user-agent": userAgent });
-  checkOptions(`${title}: httpCredentials`, httpCredentials, { ...CREDENTIALS, send: "string" });
+  checkHeaders(title, { ...options.extraHTTPHeaders, "user-agent": options.userAgent });
+  checkOptions(`${title}: httpCredentials`, options.httpCredentials, { ...CREDENTIALS, send: "string" });
 }
 
 /** These make up the setting "context". An option that a later call leaves out keeps its value. */
@@ -146,7 +134,7 @@ const GENERAL = [
   "javaScriptEnabled",
   "bypassCSP",
 ] as const;
-const MEDIA = ["colorScheme", "contrast", "forcedColors", "reducedMotion"] as const;
+const MEDIA = Object.keys(MEDIA_RULES) as (keyof typeof MEDIA_RULES)[];
 
 /** Runs in the page. An insecure one has no service workers. */
 function refuseServiceWorkers(): void {

@@ -18,11 +18,12 @@ export interface MediaOptions {
   reducedMotion?: "reduce" | "no-preference" | null;
 }
 
+/** A context has these, and a page also has `media`. */
 export const MEDIA_RULES = {
   colorScheme: ["light", "dark", "no-preference", null],
   contrast: ["no-preference", "more", null],
   forcedColors: ["active", "none", null],
-  media: ["screen", "print", null],
+
   reducedMotion: ["reduce", "no-preference", null],
 } as const;
 
@@ -116,7 +117,7 @@ export async function setViewportSize(tabs: TabSet, size: Size): Promise<void> {
 }
 
 export async function emulateMedia(tabs: TabSet, options: MediaOptions): Promise<void> {
-  checkOptions("page.emulateMedia", options, MEDIA_RULES);
+  checkOptions("page.emulateMedia", options, { ...MEDIA_RULES, media: ["screen", "print", null] });
   const given = Object.entries(options).filter(([, each]) => each !== undefined);
   await emulate(
     tabs,

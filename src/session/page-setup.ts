@@ -13,12 +13,13 @@ import type { TabFrame } from "../tab/frame.ts";
 import type { TabSet } from "./tab-set.ts";
 
 export type InitScript<A> = string | ((arg: A) => unknown) | { content?: string; path?: string };
-const added = new WeakMap<TabSet, string[]>();
+/** How often each init script and each binding has been added. */
+const added = new WeakMap<TabSet, Map<string, number>>();
 
 function remember(tabs: TabSet, item: string): number {
-  const items = [...(added.get(tabs) ?? []), item];
-  added.set(tabs, items);
-  return items.filter((each) => each === item).length;
+  const counts = added.getOrInsert(tabs, new Map());
+  counts.set(item, (counts.get(item) ?? 0) + 1);
+  return counts.get(item)!;
 }
 
 /** Makes a setting that lasts beyond the script. */
@@ -121,10 +122,7 @@ export async function exposeBinding(tabs: TabSet, name: string, binding: PageCal
   return async () => {
     listening[Symbol.dispose]();
     tabs.session.holds.delete(listening);
-    added.set(
-      tabs,
-      added.get(tabs)!.filter((item) => item !== `binding ${name}`),
-    );
+    added.get(tabs)!.delete(`binding ${name}`);
     const removal = command("Page.addScriptToEvaluateOnNewDocument", {
       source: `delete globalThis[${JSON.stringify(name)}]`,
       runImmediately: true,

@@ -30,43 +30,33 @@ function networkBusyAt({ model }: Tab): number {
   return isBusy ? now : model.lastRequestEndedAt;
 }
 
-export class IdleWatch {
-  readonly #progress: Progress;
-  readonly #tab: Tab;
-  readonly #startedAt = Date.now();
-  #idleSince = Date.now();
-  #inputs: number;
-
-  constructor(progress: Progress, tab: Tab) {
-    this.#progress = progress;
-    this.#tab = tab;
-    this.#inputs = tab.evidence.inputs - tab.evidence.blockedInputs;
-  }
-
-  /** Called after each try that was blocked. It throws a timeout once the page has been idle for long enough. */
-  async giveUpIfIdle({ blocked }: Blocked, isScriptIdle: boolean): Promise<void> {
-    const progress = this.#progress;
-    const { id, openerId, session, evidence } = this.#tab;
+/** Gives what to call after each try that was blocked. That throws a timeout once the page has been idle for long enough. */
+export function watchIdleness(progress: Progress, own: Tab): (last: Blocked, isScriptIdle: boolean) => Promise<void> {
+  const startedAt = Date.now();
+  let idleSince = startedAt;
+  let lastInputs = own.evidence.inputs - own.evidence.blockedInputs;
+  return async ({ blocked }, isScriptIdle) => {
+    const { id, openerId, session, evidence } = own;
     const inputs = evidence.inputs - evidence.blockedInputs;
-    if (!isScriptIdle || inputs !== this.#inputs) this.#idleSince = Date.now();
-    this.#inputs = inputs;
-    if (Date.now() - this.#startedAt < FIRST_CHECK_MS || progress.remainingMs === Infinity) return;
+    if (!isScriptIdle || inputs !== lastInputs) idleSince = Date.now();
+    lastInputs = inputs;
+    if (Date.now() - startedAt < FIRST_CHECK_MS || progress.remainingMs === Infinity) return;
     // A popup and its opener can change each other.
     const tabs = [...session.tabs.values()].filter(
       (tab) => tab.sessionId && !tab.closed && (tab.id === id || tab.openerId === id || tab.id === openerId),
     );
     const networkAt = (): number => Math.max(...tabs.map(networkBusyAt));
     const askedAt = Date.now();
-    this.#idleSince = Math.max(this.#idleSince, networkAt());
-    if (this.#idleSince >= askedAt) return;
+    idleSince = Math.max(idleSince, networkAt());
+    if (idleSince >= askedAt) return;
     const frames = tabs.flatMap((tab) => tab.frames());
     const answers = await askFrames(progress, frames, (world) =>
-      world.call("idleTime", askedAt - this.#idleSince, progress.remainingMs),
+      world.call("idleTime", askedAt - idleSince, progress.remainingMs),
     );
-    const idleMs = Math.min(...answers.map((answer) => answer?.idleMs ?? 0), askedAt - this.#idleSince);
-    this.#idleSince = Math.max(idleMs === 0 ? Date.now() : askedAt - idleMs, networkAt());
-    if (askedAt - this.#idleSince < IDLE_MS || !answers.every((answer) => answer?.isSure)) return;
+    const idleMs = Math.min(...answers.map((answer) => answer?.idleMs ?? 0), askedAt - idleSince);
+    idleSince = Math.max(idleMs === 0 ? Date.now() : askedAt - idleMs, networkAt());
+    if (askedAt - idleSince < IDLE_MS || !answers.every((answer) => answer?.isSure)) return;
     progress.status = blocked;
     progress.giveUp(IDLE);
-  }
+  };
 }

@@ -17,8 +17,8 @@ export class Screencast extends TabPart {
     checkOptions(title, options, rules);
     if (this.#recording) throw new Error(`${title}: Screencast is already started`);
     const starting = this[TABS].onTab(title, "read", {}, async (progress, tab) => {
-      const { Recording } = await import("../../session/recording/recording.ts");
-      return await Recording.start(progress, this[TABS].session, tab, options ?? {});
+      const { startRecording } = await import("../../session/recording/recording.ts");
+      return await startRecording(progress, this[TABS].session, tab, options ?? {});
     });
     this.#recording = starting;
     await starting.catch((error: unknown) => {

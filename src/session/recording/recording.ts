@@ -4,7 +4,7 @@ import type { Progress } from "../../core/progress.ts";
 import { confinedError } from "../../system/file-fence.ts";
 import type { Tab } from "../../tab/tab.ts";
 import type { Session } from "../session.ts";
-import { Mp4File } from "./mp4-file.ts";
+import { startMp4 } from "./mp4-file.ts";
 import { WebmFile } from "./webm-file.ts";
 
 export interface ScreencastOptions {
@@ -35,89 +35,78 @@ function checkScreencast(title: string, { path, onFrame, size, quality = 90, fps
     throw new TypeError(`${title}: size is { width, height }, each a whole number from 2 to 8000`);
 }
 
+export interface Recording {
+  stop(): Promise<unknown>;
+}
+
 /** One run of `page.screencast`. It stays with its tab. */
-export class Recording {
-  readonly #session: Session;
-  readonly #tab: Tab;
-  readonly #file: WebmFile | Mp4File | undefined;
-  readonly #frames: Disposable;
-  readonly #ticking: NodeJS.Timeout;
+export async function startRecording(
+  progress: Progress,
+  session: Session,
+  tab: Tab,
+  options: ScreencastOptions,
+): Promise<Recording> {
+  const { title } = progress;
+  checkScreencast(title, options);
+  const { path, onFrame, quality = 90, fps = 25 } = options;
+  const { w, h } = await tab.mainFrame.call(progress, "metrics");
+  const scale = Math.min(1, DEFAULT_SIDE / Math.max(w, h));
+  const wanted = options.size ?? { width: w * scale, height: h * scale };
+  // The codec takes even sizes only.
+  const width = Math.max(2, wanted.width & ~1);
+  const height = Math.max(2, wanted.height & ~1);
+  const isWebm = path && /webm$/i.test(path);
+  if (isWebm && session.welcome.isConfined)
+    throw confinedError("a .webm file needs the program ffmpeg. Record to an .mp4 file.");
+  const webm = isWebm ? new WebmFile(title, path, { width, height }, fps) : undefined;
+  const bounds = { maxWidth: width, maxHeight: height };
+  const file = path ? (webm ?? (await startMp4(title, tab, path, { ...bounds, frameRate: fps }))) : undefined;
 
-  private constructor(
-    session: Session,
-    tab: Tab,
-    file: WebmFile | Mp4File | undefined,
-    onFrame: ScreencastOptions["onFrame"],
-  ) {
-    this.#session = session;
-    this.#tab = tab;
-    this.#file = file;
-    const webm = file instanceof WebmFile ? file : undefined;
-    // Pending writes hold the call open, so feeding an encoder that cannot keep up would never let it end.
-    this.#ticking = setInterval(() => webm?.isBehind || void webm?.advance(), 1000).unref();
-    this.#frames = tab.events.listen(({ method, params }) => {
-      if (method !== "Page.screencastFrame") return;
-      const { timestamp = Date.now() / 1000, deviceWidth, deviceHeight } = params.metadata;
-      const data = Buffer.from(params.data, "base64");
-      const frame = { data, timestamp: timestamp * 1000, viewportWidth: deviceWidth, viewportHeight: deviceHeight };
-      // Chrome sends the next frame only after this acknowledgement, so it keeps the encoder's pace.
-      void Promise.all([webm?.advance(data), Promise.resolve(frame).then(onFrame)]).then(() =>
-        tab.connection.post("Page.screencastFrameAck", { sessionId: params.sessionId }, tab.sessionId ?? "asleep"),
-      );
-    });
-    session.endings.add(this.#endWithScript);
-    if (onFrame) session.holds.add(this);
-  }
+  // Pending writes hold the call open, so feeding an encoder that cannot keep up would never let it end.
+  const ticking = setInterval(() => webm?.isBehind || void webm?.advance(), 1000).unref();
+  const frames = tab.events.listen(({ method, params }) => {
+    if (method !== "Page.screencastFrame") return;
+    const { timestamp = Date.now() / 1000, deviceWidth, deviceHeight } = params.metadata;
+    const data = Buffer.from(params.data, "base64");
+    const frame = { data, timestamp: timestamp * 1000, viewportWidth: deviceWidth, viewportHeight: deviceHeight };
+    // Chrome sends the next frame only after this acknowledgement, so it keeps the encoder's pace.
+    void Promise.all([webm?.advance(data), Promise.resolve(frame).then(onFrame)]).then(() =>
+      tab.connection.post("Page.screencastFrameAck", { sessionId: params.sessionId }, tab.sessionId ?? "asleep"),
+    );
+  });
 
-  static async start(progress: Progress, session: Session, tab: Tab, options: ScreencastOptions): Promise<Recording> {
-    checkScreencast(progress.title, options);
-    const { path, onFrame, quality = 90, fps = 25 } = options;
-    const { w, h } = await tab.mainFrame.call(progress, "metrics");
-    const scale = Math.min(1, DEFAULT_SIDE / Math.max(w, h));
-    const wanted = options.size ?? { width: w * scale, height: h * scale };
-    // The codec takes even sizes only.
-    const width = Math.max(2, wanted.width & ~1);
-    const height = Math.max(2, wanted.height & ~1);
-    let file: WebmFile | Mp4File | undefined;
-    if (path && /webm$/i.test(path) && session.welcome.isConfined)
-      throw confinedError("a .webm file needs the program ffmpeg. Record to an .mp4 file.");
-    if (path && /webm$/i.test(path)) file = new WebmFile(progress.title, path, { width, height }, fps);
-    else if (path) {
-      file = new Mp4File(session.host, tab, path);
-      await file.start(progress.title, { maxWidth: width, maxHeight: height, frameRate: fps });
-    }
-    const recording = new Recording(session, tab, file, onFrame);
-    try {
-      const format = { format: "jpeg", quality, maxWidth: width, maxHeight: height } as const;
-      if (onFrame || file instanceof WebmFile)
-        await tab.mainFrame.inWorld(progress, "isolated", (world) => world.send("Page.startScreencast", format));
-    } catch (error) {
-      await recording.stop().catch(ignore);
-      throw error;
-    }
-    return recording;
-  }
-
-  async stop(): Promise<void> {
-    this.#session.endings.delete(this.#endWithScript);
-    this.#session.holds.delete(this);
-    clearInterval(this.#ticking);
-    this.#frames[Symbol.dispose]();
-    this.#tab.send("Page.stopScreencast").catch(ignore);
-    const file = this.#file;
-    if (!file) return;
+  /** Gives the file's path. */
+  async function stop(): Promise<string | undefined> {
+    session.endings.delete(endWithScript);
+    session.holds.delete(frames);
+    clearInterval(ticking);
+    frames[Symbol.dispose]();
+    tab.send("Page.stopScreencast").catch(ignore);
+    if (!file) return undefined;
     // What the script did last may not have been drawn yet.
-    const last = this.#tab.dialog ? undefined : this.#tab.send("Page.captureScreenshot", { format: "jpeg" });
+    const last = tab.dialog ? undefined : tab.send("Page.captureScreenshot", { format: "jpeg" });
     const drawn = last?.then(async ({ data }) => {
-      if (file instanceof WebmFile) void file.advance(Buffer.from(data, "base64"));
+      if (webm) void webm.advance(Buffer.from(data, "base64"));
       else await delay(LAST_FRAME_SHOWN_MS);
     });
     if (drawn) await settlesWithin(drawn, LAST_FRAME_PATIENCE_MS);
-    await file.finish();
+    return await file.finish();
   }
 
-  readonly #endWithScript = async (): Promise<void> => {
-    await this.stop();
-    if (this.#file) this.#session.host.note(`the recording ended with the script, and is in ${this.#file.path}`);
-  };
+  async function endWithScript(): Promise<void> {
+    const saved = await stop();
+    if (saved) session.host.note(`the recording ended with the script, and is in ${saved}`);
+  }
+
+  session.endings.add(endWithScript);
+  if (onFrame) session.holds.add(frames);
+  try {
+    const format = { format: "jpeg", quality, ...bounds } as const;
+    if (onFrame || webm)
+      await tab.mainFrame.inWorld(progress, "isolated", (world) => world.send("Page.startScreencast", format));
+  } catch (error) {
+    await stop().catch(ignore);
+    throw error;
+  }
+  return { stop };
 }

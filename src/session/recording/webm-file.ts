@@ -60,7 +60,8 @@ export class WebmFile {
     await Promise.all(writes).catch(ignore);
   }
 
-  async finish(): Promise<void> {
+  /** Gives its absolute path. */
+  async finish(): Promise<string> {
     this.#ffmpeg.ref();
     const ended = Promise.all([this.#ffmpeg.status, new Response(this.#ffmpeg.stderr).text()]);
     await this.advance();
@@ -70,5 +71,6 @@ export class WebmFile {
     const [{ success }, complaint] = await ended;
     if (!this.#shown) throw new Error(`The page drew nothing, so ${this.path} is not a video`);
     if (!success) throw new Error(`ffmpeg could not write ${this.path}: ${complaint.trim().slice(-500)}`);
+    return this.path;
   }
 }
