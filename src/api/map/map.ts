@@ -9,6 +9,7 @@ import { asCode } from "../../session/locator-spec.ts";
 import type { Session } from "../../session/session.ts";
 import type { Page } from "../page/page.ts";
 import { isUrl, MapTab } from "./map-tab.ts";
+import { Pacer } from "./pacer.ts";
 import { RateLimits, SiteRefusedError } from "./rate-limits.ts";
 import { SavedResults } from "./saved-results.ts";
 
@@ -68,7 +69,9 @@ class MapJob<T, R> {
     this.#done = earlier.size;
     const left = [...this.#items.keys()].filter((index) => !earlier.has(index));
     const queue = left.values();
-    const workers = Array.from({ length: Math.min(this.#options.tabs ?? 4, left.length) }, () => this.#work(queue));
+    const tabs = Math.min(this.#options.tabs ?? 4, left.length);
+    const pacer = new Pacer(tabs);
+    const workers = Array.from({ length: tabs }, () => this.#work(queue, pacer));
     const timer = setInterval(() => this.#report(progress), PROGRESS_MS);
     try {
       await progress.race(Promise.all(workers));
@@ -83,14 +86,18 @@ class MapJob<T, R> {
     return this.#results as R[];
   }
 
-  async #work(queue: Iterable<number>): Promise<void> {
+  async #work(queue: Iterable<number>, pacer: Pacer): Promise<void> {
     let tab: MapTab | undefined;
     for (const index of queue) {
       if (this.#stop) break;
       try {
         if (tab && !tab.isReusable) await tab.close();
         if (!tab?.isReusable) tab = await this.#openTab();
+        const delayMs = pacer.delayMs(performance.now());
+        if (delayMs >= 1) await this.#waits.sleep(delayMs);
+        const started = performance.now();
         await this.#doItem(tab, index);
+        pacer.onItemDone(performance.now() - started);
       } catch (error) {
         this.#stopAt(index, error);
       }
