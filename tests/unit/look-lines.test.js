@@ -75,11 +75,15 @@ test("past the budget, link targets go before any line does", () => {
 
 test("a menu is as before only if it was shown whole, in this order", () => {
   const menu = (...names) => linesOf([parent("navigation", ...names.map((name) => control("link", name)))]);
-  const earlier = entries(menu("A", "B", "C"));
-  assert.equal(written(foldAsBefore(menu("A", "B", "C"), earlier)), ["navigation: as before"]);
-  assert.is(foldAsBefore(menu("A", "C", "B"), earlier).length, 4);
-  assert.is(foldAsBefore(menu("A", "B"), earlier).length, 3);
-  assert.is(foldAsBefore(menu("A", "B", "C"), earlier.with(2, [1, undefined])).length, 4);
+  const after = (lines, unseen = []) => {
+    const old = menu("A", "B", "C");
+    const known = updateKnown([], titledBlocks(old), new Set(unseen.map((at) => old[at])));
+    return written(foldKnown(lines, titledBlocks(lines), known));
+  };
+  assert.equal(after(menu("A", "B", "C")), ["navigation: as before"]);
+  assert.is(after(menu("A", "C", "B")).length, 4);
+  assert.is(after(menu("A", "B")).length, 3);
+  assert.is(after(menu("A", "B", "C"), [2]).length, 4);
   const bare = () => linesOf([..."ABCDE"].map((name) => control("clickable", name)));
   assert.equal(written(foldAsBefore(bare(), entries(bare()))), ['… as before, from "A" to "E"']);
 });

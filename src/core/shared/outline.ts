@@ -44,10 +44,9 @@ export interface OutlineNode {
   hides?: { first: string[]; last?: string };
   /** For an iframe: the part of its viewport that shows. */
   view?: Edges;
-  /** For an iframe: where its viewport lies in the tab's. */
-  placement?: Placement;
 }
 
+/** Where a frame's viewport lies in the tab's. */
 export interface Placement {
   x: number;
   y: number;

@@ -212,10 +212,11 @@ class Miss {
       inTime(frames.map(async (frame) => search(await frame.world(this.#progress)))),
     ]);
     const all = [...own, ...others.flat()].sort((a, b) => b.score - a.score);
-    const best = all.slice(0, MOST_CLOSEST).filter(({ score }) => score >= all[0]!.score * 0.35);
+    this.isPlain = isPlainlyFirst(all);
+    const least = (all[0]?.score ?? 0) * (this.isPlain ? 0.6 : 0.35);
+    const best = all.slice(0, MOST_CLOSEST).filter(({ score }) => score >= least);
     if (best.length === 0)
       return wanted.scopeIds ? this.#closest({ ...wanted, scopeIds: undefined }) : ["Nothing on the page is like it."];
-    this.isPlain = isPlainlyFirst(best);
     const lines = [wanted.scopeIds ? "Closest in it:" : "Closest on the page:"];
     for (const [world, group] of Map.groupBy(best, (each) => each.world)) {
       const ids = group.map(({ id }) => id);

@@ -1,4 +1,4 @@
-// Writes what the last look has shown already, such as a site's menus, as one line.
+// Writes what earlier looks have shown already, such as a site's menus, as one line.
 import { membersOf, type OutlineNode } from "../../core/shared/outline.ts";
 import { truncate } from "../../core/text.ts";
 import { ENTRY, isField, membersIn, namesIn } from "./fold.ts";
@@ -57,7 +57,7 @@ export function foldAsBefore(all: Line[], earlier: EarlierLine[], isSamePage: bo
   const places = Map.groupBy(old.keys(), (at) => old[at]);
   const keys = new Map(all.map((line) => [line, withoutSelection(formatNode(line.node, true))]));
   const isAt = (block: Line[], at: number): boolean =>
-    block.every((line, step) => keys.get(line) === old[at + step] && !line.node.unread) &&
+    block.every((line, step) => keys.get(line) === old[at + step] && !line.node.unread && !line.written) &&
     (earlier[at + block.length]?.[0] ?? 0) <= earlier[at]![0];
   const placeOf = (block: Line[]): number | undefined => places.get(keys.get(block[0]!))?.find((at) => isAt(block, at));
   const isContent = ({ role }: OutlineNode): boolean => (isSamePage ? MESSAGE : CONTENT).test(role);
@@ -87,9 +87,6 @@ export function foldAsBefore(all: Line[], earlier: EarlierLine[], isSamePage: bo
       if (isInRun) {
         run.push(...block);
         next = at + block.length;
-      } else if (at !== undefined && MENU.test(first.node.role) && rest.length > 1) {
-        const { role, name } = first.node;
-        result.push(summary(block, `${formatNode({ role, name })}: as before`));
       } else result.push(first, ...(isContent(first.node) ? rest : fold(rest, inMenu || MENU.test(first.node.role))));
     }
     endRun();
@@ -113,9 +110,7 @@ export interface TitledBlock {
 }
 
 function isCard(block: Line[]): boolean {
-  const members = membersIn(block);
-  const tells = members.some(({ role, states }) => MESSAGE.test(role) || states?.invalid);
-  return !tells && entriesIn(block).length >= FEWEST_ENTRIES * Math.max(1, members.filter(isField).length / 2);
+  return entriesIn(block).length >= FEWEST_ENTRIES * Math.max(1, membersIn(block).filter(isField).length / 2);
 }
 
 /** The menus, and the cards that have a like neighbour. */
@@ -126,7 +121,8 @@ export function titledBlocks(lines: Line[]): TitledBlock[] {
     const { role, name } = block[0]!.node;
     const isMenu = MENU.test(role) && block.length > 2;
     const isTitled = isMenu || (CARD.test(role) && byRole.get(role)!.length > 1 && isCard(block));
-    if (!isTitled || block.some(({ node }) => node.unread)) return titledBlocks(block.slice(1));
+    const isNews = ({ role, states, unread }: OutlineNode): unknown => MESSAGE.test(role) || states?.invalid || unread;
+    if (!isTitled || membersIn(block).some(isNews)) return titledBlocks(block.slice(1));
     const firstName = (): string => truncate(membersIn(block).find((each) => each.name)!.name!, LONGEST_NAME);
     const title = isMenu ? `${formatNode({ role, name })}: as before` : `${role}: as before, ${quoted(firstName())}`;
     return { title, block, written: block.map(({ node }) => withoutSelection(formatNode(node, true))).join("\n") };
@@ -135,16 +131,18 @@ export function titledBlocks(lines: Line[]): TitledBlock[] {
 
 /** Writes each menu or card that is known as one line. So is one that comes again further down, as a pager does. */
 export function foldKnown(lines: Line[], titled: TitledBlock[], known: Known): Line[] {
-  const present = new Set(lines);
   const replaced = new Map<Line, Line[]>();
   for (const [at, { title, written, block }] of titled.entries()) {
-    const versions = known.filter(([each]) => each === title);
-    const isKnown = versions.length > 0 && versions.every(([, each]) => each === written);
+    const { role } = block[0]!.node;
+    const versions = known.filter(([each]) => each === title).map(([, each]) => each);
+    const isKnown = versions.includes(written) && (MENU.test(role) || new Set(versions).size === 1);
     const above = titled.slice(0, at).filter((each) => each.title === title);
     const isAgain = above.length === 1 && above[0]!.written === written && above[0] !== titled[at - 1];
-    if (!(isKnown || isAgain) || !block.every((line) => present.has(line))) continue;
+    if (!isKnown && !isAgain) continue;
     for (const line of block) replaced.set(line, []);
-    replaced.set(block[0]!, [summary(block, isKnown ? title : title.replace("as before", "as above"))]);
+    // With its own role, a card still counts in a long run of its like.
+    const node = { role, name: namesIn(block)[0], inView: true };
+    replaced.set(block[0]!, [{ ...summary(block, isKnown ? title : title.replace("before", "above")), node }]);
   }
   return lines.flatMap((line) => replaced.get(line) ?? line);
 }

@@ -92,12 +92,11 @@ export async function describePage(world: World, request: LookRequest): Promise<
   const isLarge = maxChars > DEFAULT_MAX_CHARS;
   const wantsMore = !!seen && maxChars > seen.maxChars && (seen.isCut || isLarge);
   const fold = (some: Line[]): Line[] => (isLarge ? some : foldRows(some));
-  const isInFull = (wantsMore && isLarge) || rootId !== undefined;
-  const earlier = isInFull ? undefined : (outline.hasModal ? seen : stored)?.[part];
+  const earlier = isLarge || rootId !== undefined ? undefined : (outline.hasModal ? seen : stored)?.[part];
   const titled = rootId === undefined ? titledBlocks(lines) : [];
   const known = stored?.known ?? [];
-  const shorter = earlier ? foldAsBefore(lines, earlierLines(earlier), stored!.url === tab.url) : lines;
-  const whole = isLarge ? shorter : foldKnown(shorter, titled, known);
+  const shorter = isLarge ? lines : foldKnown(lines, titled, known);
+  const whole = earlier ? foldAsBefore(shorter, earlierLines(earlier), stored!.url === tab.url) : shorter;
   const before = wantsMore ? undefined : seen?.[part];
   const changed = before && changedLines(before.lines, now.lines, lines, !request.isForReport);
   const changes = changed && foldGone(changed);

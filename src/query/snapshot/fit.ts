@@ -1,7 +1,7 @@
 // Chooses the lines of an outline that fit a budget.
 import { ITEM, membersOf } from "../../core/shared/outline.ts";
 import { truncate } from "../../core/text.ts";
-import { hiddenNames, isField } from "./fold.ts";
+import { hiddenNames, isField, membersIn } from "./fold.ts";
 import { blocksOf, formatLine, type Line, parentsOf, sizeOf } from "./format.ts";
 
 const LANDMARK = /^(main|navigation|banner|contentinfo|complementary|search|form|region|table|grid|iframe|dialog)$/;
@@ -131,8 +131,7 @@ function shortenTexts(lines: Line[], room: number): void {
 /** The most lines that take no more than `room` characters, line breaks included. A look first gives up its links' targets. */
 export function fit(lines: Line[], room: number, isLook = false): Line[] {
   if (isLook) {
-    for (const node of lines.flatMap((line) => membersOf(line.node)))
-      if (node.role === "link" && node.name) delete node.url;
+    for (const node of membersIn(lines)) if (node.role === "link" && node.name) delete node.url;
     if (sizeOf(lines) <= room) return lines;
   }
   shortenTexts(lines, room);

@@ -40,10 +40,8 @@ export class GridOrder {
       const cells = [first!, ...rest].flatMap((row) => [...row.children]);
       // Two cells for one column belong to different rows, as while a grid fades from one to the other.
       if (!cells.every(columnOf) || new Set(cells.map(columnOf)).size < cells.length) continue;
-      this.#cells.set(
-        first!,
-        cells.sort((a, b) => columnOf(a) - columnOf(b)),
-      );
+      cells.sort((a, b) => columnOf(a) - columnOf(b));
+      this.#cells.set(first!, cells);
       if (rest.length > 0) this.#splitRows.set(first!, grid);
       for (const part of rest) this.#laterParts.add(part);
     }
