@@ -81,6 +81,8 @@ export async function describeFailure(thrown: unknown, runtime: Runtime): Promis
   const code = fit(lines(positions.map((each) => showPosition(each, runtime))), 500);
   const end = fit(lines([hint && `Hint: ${hint}`, position && `Page: ${position}`]), 600);
   const writes = fit(lines(runtime.session.writes.describe()), 700);
+  const { currentTab, connection, writes: log } = runtime.session;
+  if (currentTab && writes) connection.post("Ego.forgetAlerts", { tabId: currentTab.id, texts: log.succeeded });
   const room = REPORT_BYTES - Buffer.byteLength(code + writes + end) - 4;
   const start = fit(printable(`${name}: ${headline}`), details.length > 0 ? Math.min(room, 600) : room);
   const middle = fit(details.join("\n"), room - Buffer.byteLength(start));

@@ -155,7 +155,7 @@ export class TabSet {
     if (kind === "input" && tab.lastStep.isUnderWay) await tab.lastStep.finish(progress);
     const recording = calls.beforeWork?.(call, tab);
     if (recording) await progress.excluding(recording);
-    if (kind === "input" || replacesPage) this.session.writes.step = title;
+    if (kind === "input" || replacesPage) this.session.writes.onStep(title);
     if (kind !== "input") return await work(progress, tab);
     using _step = tab.lastStep.begin(!LIGHT_INPUT.test(call.name));
     return await work(progress, tab);

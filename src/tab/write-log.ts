@@ -1,4 +1,4 @@
-import { truncate } from "../core/text.ts";
+import { quote, truncate } from "../core/text.ts";
 import { CAUSE_MS, WRITES } from "../protocol/page-news.ts";
 import { type Exchange, type NetworkEventName, shortAddress } from "./network.ts";
 
@@ -20,23 +20,27 @@ const LONGEST_NAME = 30;
 
 /** The requests of a script that may have changed something on a server. A retry must not send them twice unawares. */
 export class WriteLog {
-  /** The latest call that sends input. */
-  step: string | undefined;
+  /** The latest call that sends input, or goes to an address. */
+  #step: string | undefined;
   readonly #writes: Write[] = [];
   readonly #ofExchange = new WeakMap<Exchange, Write>();
   readonly #causedUntil = new WeakMap<object, number>();
   #inputs = 0;
-  #firstInputAt: number | undefined;
+  #firstStepAt: number | undefined;
+
+  onStep(title: string): void {
+    this.#step = title;
+    this.#firstStepAt ??= Date.now();
+  }
 
   onInput(tab: object): void {
     this.#inputs++;
-    this.#firstInputAt ??= Date.now();
     this.#causedUntil.set(tab, Date.now() + CAUSE_MS);
   }
 
   /** What a script's own function sends follows no input, so it cannot be told from what the page sends by itself. */
   onEvaluate(tab: object): void {
-    this.step = undefined;
+    this.#step = undefined;
     this.onInput(tab);
   }
 
@@ -45,7 +49,7 @@ export class WriteLog {
     const { type, request, response, end } = exchange;
     const isCaused = causes.some((tab) => Date.now() < (this.#causedUntil.get(tab) ?? 0));
     if (name === "request" && isCaused && /^(Document|XHR|Fetch)$/.test(type))
-      this.#ofExchange.set(exchange, this.add(request.method, request.url, this.step, exchange.id));
+      this.#ofExchange.set(exchange, this.add(request.method, request.url, this.#step, exchange.id));
     const write = this.#ofExchange.get(exchange);
     if (!write || name === "request") return;
     write.isPagesOwn ||= isPagesOwn && write.step !== undefined;
@@ -63,12 +67,19 @@ export class WriteLog {
 
   /** A few words on what sent a write, unless that was the last click or key. */
   causeOf(requestId: string, sentAt: number): string | undefined {
-    const step = this.#writes.find((write) => write.requestId === requestId)?.step;
-    if (!step) return sentAt < (this.#firstInputAt ?? 0) ? "in an earlier call" : undefined;
+    if (sentAt < (this.#firstStepAt ?? 0)) return "in an earlier call";
+    const write = this.#writes.find((each) => each.requestId === requestId);
+    const step = write?.step;
+    if (!step) return write || !this.#step ? undefined : "by the page";
     if (/\.(fill|selectOption|(un)?check|setChecked|setInputFiles)\(\)$/.test(step)) return "on input";
-    if (/^(page\.)?(goto|reload|goBack|goForward)\b/.test(step)) return "on load";
-    const [, name = step] = /.*(?:name: |\()("[^"]*")/.exec(step) ?? [];
-    return step === this.step ? undefined : `by ${truncate(name, LONGEST_NAME)}`;
+    if (/^(page\.)?goto\b/.test(step)) return "on load";
+    const [, name = step] = /.*(?:name: |\()"([^"]*)"/.exec(step) ?? [];
+    return step === this.#step ? undefined : `by ${quote(name, LONGEST_NAME)}`;
+  }
+
+  /** The ids of the writes that went well. Once a report has listed them, a look need not. */
+  get succeeded(): string[] {
+    return this.#writes.flatMap(({ requestId, outcome }) => (Number(outcome) < 400 && requestId) || []);
   }
 
   describe(): string[] {

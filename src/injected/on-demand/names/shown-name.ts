@@ -78,11 +78,12 @@ function captionFor(names: NameLookup, element: Element, role: string, own: stri
     if (ownLabel(element) || element.hasAttribute("aria-labelledby") || cache.labels(element).length > 0)
       return undefined;
     const box = isVisible(element) ? element : (flatParent(element) ?? element);
+    const caption = captions.of(box, "field");
     const [first, second] = box.parentElement?.querySelectorAll(FIELDS) ?? [];
-    // The heading above the first of several fields is that of the form.
-    const button = box !== element && first === element && second && element.previousElementSibling;
-    const own = button && (captions.of(box, "field", true) ?? captions.of(button, "field", true));
-    return own || captions.of(box, "field");
+    // A heading above the first of several fields is the form's, so the words before the input's button come first.
+    const isFormTitle = first === element && second && caption?.text !== captions.of(box, "field", true)?.text;
+    const inner = isFormTitle && element.previousElementSibling && captions.of(element.previousElementSibling, "field");
+    return inner && box.textContent.includes(inner.text) ? inner : caption;
   }
   const mayBeDrawn = !own && (role === "clickable" || role === "button") && element.localName !== "summary";
   return mayBeDrawn ? captionOfDrawnField(names, element) : undefined;
