@@ -1,12 +1,13 @@
 // Runs the checks, the unit tests and each suite, several at a time, and prints one total.
 // `--tier quick` or `--tier full` picks a tier. Other arguments pick the jobs whose names hold one of them.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { chmodSync, mkdtempSync, readFileSync, rmSync, statfsSync, statSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs, stripVTControlCharacters } from "node:util";
 import { filesUnder, root } from "../build/paths.js";
+import { executable } from "./support/ego.js";
 import { MACHINE_ROOTS } from "./support/machine-roots.js";
 import { eventually, processesUsing } from "./support/processes.js";
 import { NO_TESTS } from "./support/tiers.js";
@@ -57,6 +58,8 @@ function hasRoomInMemory() {
 const scratch = mkdtempSync(join(tier === "quick" && hasRoomInMemory() ? "/dev/shm" : tmpdir(), "ego-tests-"));
 // Some tests run as another user.
 chmodSync(scratch, 0o1777);
+// esbuild, the type checker and the linter are Go programs, and spend less on collecting garbage with this GOGC.
+const sharedEnv = { ...process.env, TMPDIR: scratch, XDG_CACHE_HOME: join(scratch, "cache"), GOGC: "400" };
 const totals = { passed: 0, failed: 0, skipped: 0 };
 /** Repeated at the end, since a long log is often cut. */
 const failures = [];
@@ -74,8 +77,7 @@ async function runJob({ name, command: [program, ...args], env, isCheck }) {
   const started = Date.now();
   const child = spawn(program, args, {
     cwd: root,
-    // esbuild, the type checker and the linter are Go programs, and spend less on collecting garbage with this GOGC.
-    env: { ...process.env, TMPDIR: scratch, XDG_CACHE_HOME: join(scratch, "cache"), GOGC: "400", ...env },
+    env: { ...sharedEnv, ...env },
     stdio: ["ignore", "pipe", "pipe"],
     timeout: JOB_LIMIT_MS,
   });
@@ -121,6 +123,8 @@ async function runQueue() {
 
 const started = Date.now();
 const idleCoresInRun = measureIdleCores();
+// Or each of the first suites would unpack it.
+spawnSync(executable, ["--version"], { env: sharedEnv });
 await runQueue();
 
 try {
