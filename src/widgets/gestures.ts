@@ -5,7 +5,7 @@ import { parseChord } from "../actions/key-layout.ts";
 import { clickAction, HOVER, tryPointer } from "../actions/pointer.ts";
 import { ignoreContextLost } from "../cdp/errors.ts";
 import { type Blocked, isBlocked, LOST_FOCUS } from "../core/blocked.ts";
-import type { Point } from "../injected/input/actionability.ts";
+import type { Point } from "../core/shared/geometry.ts";
 import { settle, SETTLE_TIMEOUT_MS } from "../tab/settle.ts";
 import type { PageElement } from "../tab/world.ts";
 

@@ -153,5 +153,3 @@ export function onlyMatching(roots: OutlineNode[], pattern: TextPattern): Outlin
   }
   return filter(roots);
 }
-
-export type { Edges } from "./geometry.ts";

@@ -114,10 +114,7 @@ export function invitesPointer({ cursor }: CSSStyleDeclaration): boolean {
   return /^(pointer|grab|move|zoom-in)$/.test(cursor);
 }
 
-export { isClippedAway } from "./visibility.ts";
-export { isConcealed } from "./visibility.ts";
 export { isVisible } from "./visibility.ts";
 export { isRendered } from "./visibility.ts";
+export { isClippedAway } from "./visibility.ts";
 export { isHiddenCopy } from "./visibility.ts";
-export { hasArea } from "../../core/shared/geometry.ts";
-export { textRect } from "./visibility.ts";

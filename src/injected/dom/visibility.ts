@@ -174,3 +174,16 @@ export function showSkippedContent(roots: Element[]): Undo[] {
   const skipping = [...suspects].filter((each) => getComputedStyle(each).contentVisibility === "auto");
   return skipping.map((each) => override(each, { contentVisibility: "visible" }));
 }
+
+/** All elements that a person can see now, in document order. */
+export function shownElements(root: Element = document.documentElement, found: Element[] = []): Element[] {
+  if (!root.checkVisibility({ opacityProperty: true }) && getComputedStyle(root).display !== "contents") return found;
+  const box = root.getBoundingClientRect();
+  if (box.width <= 1 || box.height <= 1) {
+    if (clipsContent(root, getComputedStyle(root))) return found;
+  } else if (root.childElementCount > 0 && isClippedAway(root)) return found;
+  else if (box.right + scrollX > 0 && root.checkVisibility({ visibilityProperty: true })) found.push(root);
+  if (root.localName !== "svg")
+    for (const child of flatChildren(root)) if (isElement(child)) shownElements(child, found);
+  return found;
+}

@@ -1,4 +1,5 @@
 // The text that a person sees, and the parts from which the readers of whole pages put it together.
+import { hasArea } from "../../core/shared/geometry.ts";
 import { normalize, unescapeCss } from "../../core/text.ts";
 import { slottedInto } from "./cache.ts";
 import { generatedTextFilter } from "./generated-content.ts";
@@ -31,6 +32,15 @@ export function wordRects(root: Node): IteratorObject<DOMRect> {
   return textNodesIn(root)
     .filter(({ data }) => /[\p{L}\p{N}]/u.test(data))
     .map(textRect);
+}
+
+/** Without the text of its child elements. */
+/** A custom element also owns the text that it draws through a slot. */
+export function ownText(element: Element): string {
+  const slotted = element.shadowRoot ? [...element.childNodes].filter((node) => hasArea(textRect(node))) : [];
+  return normalize(
+    [...flatChildren(element), ...slotted].map((node) => (node instanceof Text ? node.data : "")).join(""),
+  );
 }
 
 /** The text that CSS puts before or after an element. Undefined if it is more than plain strings, such as a counter. */

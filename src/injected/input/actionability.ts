@@ -379,5 +379,3 @@ export function boundingBox(element: Element): Box | null {
   const { x, y, width, height } = element.getBoundingClientRect();
   return element.getClientRects().length > 0 ? { x, y, width, height } : null;
 }
-
-export type { Point } from "../../core/shared/geometry.ts";

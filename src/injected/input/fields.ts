@@ -1,12 +1,12 @@
 // Finds the field that an element stands for, and reads its text.
 import { keepsText } from "../../core/shared/same-text.ts";
-import { quote } from "../../core/text.ts";
+import { listSome, quote } from "../../core/text.ts";
 import { computeName } from "../aria/accessible-name.ts";
 import { DomCache } from "../dom/cache.ts";
-import { controlOf, isNativeToggle, isVisible } from "../dom/states.ts";
+import { controlOf, isNativeToggle, isTextField } from "../dom/states.ts";
 import { preview, selfAndAncestors } from "../dom/tree.ts";
+import { isVisible } from "../dom/visibility.ts";
 import { editorOf } from "./editors.ts";
-import { isTextField } from "./forms.ts";
 
 export const SLIDERS = "[role=slider],[role=spinbutton]";
 export const DRAWN_SLIDERS =
@@ -86,11 +86,10 @@ export function keptText(element: Element, wanted: string): string {
 
 export function listFields(fields: Element[]): string {
   const cache = new DomCache(true);
-  const names = fields.slice(0, 12).map((each) => {
+  return listSome(fields, 12, (each) => {
     const name = computeName(cache, each, true);
     return name ? quote(name, 40) : preview(each);
   });
-  return names.join(", ") + (fields.length > names.length ? ` and ${fields.length - names.length} more` : "");
 }
 
 export function whyNotFillable(element: Element): string {

@@ -5,8 +5,10 @@ import { keepsText } from "../../core/shared/same-text.ts";
 import { quote } from "../../core/text.ts";
 import { askHooks, listensFor } from "../ask-hooks.ts";
 import { idOf } from "../dom/registry.ts";
-import { controlOf, isConcealed, isReadOnly, isSecret, isVisible } from "../dom/states.ts";
+import { controlOf, isReadOnly, isSecret, isTextField, type TextField } from "../dom/states.ts";
 import { preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
+import { isConcealed, isVisible } from "../dom/visibility.ts";
+import { visibleText } from "../dom/visible-text.ts";
 import { signal } from "../signals.ts";
 import { afterTimers, DISABLED, listenToTyping, nextFrame } from "./actionability.ts";
 import { editingHost, editorFrame, isEditingHost, isInputProxy } from "./editors.ts";
@@ -29,10 +31,8 @@ import {
   hasFocus,
   type Identity,
   identityOf,
-  isTextField,
   selectContents,
   standInFor,
-  type TextField,
   unusable,
 } from "./forms.ts";
 import { areScriptsEnabled } from "./hit-target.ts";
@@ -183,10 +183,8 @@ function widgetOf(field: Element, text: string): WidgetKind | undefined {
 
 export function dateAsAsked(field: Element, text: string): string | undefined {
   if (!(field instanceof HTMLInputElement) || !ISO_DATE.test(text)) return undefined;
-  const around = [field.labels, field.ariaLabelledByElements, field.ariaDescribedByElements].flatMap((each) => [
-    ...(each ?? []),
-  ]);
-  const texts = around.map((each) => (each as HTMLElement).innerText ?? each.textContent);
+  const around = [field.labels, field.ariaLabelledByElements, field.ariaDescribedByElements];
+  const texts = around.flatMap((elements) => [...(elements ?? [])].map(visibleText));
   return inStatedFormat(text, [field.placeholder, field.title, field.ariaLabel ?? "", ...texts]);
 }
 

@@ -114,4 +114,3 @@ export function guardField(field: Element, onStandIn?: (standIn: TextField) => v
 }
 
 export { isTextField } from "../dom/states.ts";
-export type { TextField } from "../dom/states.ts";

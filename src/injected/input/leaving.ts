@@ -4,9 +4,9 @@ import { SHORT_TIMER_MS } from "../../core/shared/page-hooks.ts";
 import { keepsText, lettersAndDigits } from "../../core/shared/same-text.ts";
 import { quote } from "../../core/text.ts";
 import { askHooks, listensFor } from "../ask-hooks.ts";
-import { isSecret, isVisible } from "../dom/states.ts";
+import { isSecret, type TextField } from "../dom/states.ts";
 import { attribute, focusedElement, isElement, preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
-import type { TextField } from "./forms.ts";
+import { floats, isVisible } from "../dom/visibility.ts";
 
 const SUGGESTING =
   ":is([role=combobox],[role=searchbox],[type=search],[aria-autocomplete],[aria-haspopup],[list],[role=combobox] *)";
@@ -47,10 +47,6 @@ let focusedByUs: Element | undefined;
 
 export function beforeFocusing(field: Element): void {
   if (focusedElement() !== field) focusedByUs = field;
-}
-
-function floats(element: Element): boolean {
-  return /absolute|fixed/.test(getComputedStyle(element).position);
 }
 
 /** Unlike a modal, it may close when the focus leaves it. */

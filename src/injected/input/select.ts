@@ -1,8 +1,9 @@
 // A plain `<select>`, and the widget that a library may have put in its place.
 import type { Blocked } from "../../core/blocked.ts";
 import { findOption, type LabelPattern, showWanted } from "../../core/shared/option-matching.ts";
-import { normalize, quote } from "../../core/text.ts";
-import { controlOf, isConcealed, isVisible } from "../dom/states.ts";
+import { listSome, normalize, quote } from "../../core/text.ts";
+import { controlOf } from "../dom/states.ts";
+import { isConcealed, isVisible } from "../dom/visibility.ts";
 import { announceChange, type Identity, identityOf, unusable } from "./forms.ts";
 import { hasNewTimer, microtasks } from "./leaving.ts";
 
@@ -65,12 +66,9 @@ export interface Selection {
 }
 
 function listOptions(select: HTMLSelectElement): string {
-  const described = [...select.options].map(
-    ({ label, value }) => quote(label, 40) + (value === label ? "" : ` (${quote(value, 30)})`),
-  );
-  return (
-    described.slice(0, 25).join(", ") + (described.length > 25 ? ` and ${described.length - 25} more` : "") || "none"
-  );
+  const describe = ({ label, value }: HTMLOptionElement): string =>
+    quote(label, 40) + (value === label ? "" : ` (${quote(value, 30)})`);
+  return listSome([...select.options], 25, describe) || "none";
 }
 
 export async function selectOptions(

@@ -1,6 +1,7 @@
 import { elementOf, idOf } from "../dom/registry.ts";
-import { checkedState, controlOf, isConcealed, isNativeToggle, isVisible } from "../dom/states.ts";
+import { checkedState, controlOf, isNativeToggle } from "../dom/states.ts";
 import { preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
+import { isConcealed, isVisible } from "../dom/visibility.ts";
 import { type Identity, identityOf } from "./forms.ts";
 import { hasNewTimer } from "./leaving.ts";
 

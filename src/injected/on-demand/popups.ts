@@ -1,19 +1,10 @@
 // What dropdowns and date pickers have in common: a field, the box around it, and something that appears.
 import { normalize } from "../../core/text.ts";
 import { elementOf } from "../dom/registry.ts";
-import { hasArea, isClippedAway, isConcealed, isVisible, textRect } from "../dom/states.ts";
-import {
-  attribute,
-  flatChildren,
-  flatContains,
-  flatParent,
-  focusedElement,
-  isElement,
-  selfAndAncestors,
-} from "../dom/tree.ts";
+import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../dom/tree.ts";
+import { elementOver, isConcealed, isVisible } from "../dom/visibility.ts";
 import { isCutOff, nextFrame } from "../input/actionability.ts";
 import { TAG_INPUT } from "../input/leaving.ts";
-import { clipsContent, elementOver } from "./visibility.ts";
 
 export const OPTIONS = "[role=option],[role^=menuitem],[role=treeitem],[role=radio],[role=tab]";
 export const LISTS = "[role=listbox],[role=menu],[role=radiogroup],[role=tree],[role=tablist]";
@@ -21,27 +12,6 @@ const FIELDS = "input:not([type=hidden]),textarea,select,[role=combobox]";
 const BOX_LEVELS = 5;
 const CONFIRMING =
   /^(ok(ay)?|apply|done|confirm|select|choose|set|save|übernehmen|anwenden|fertig|bestätigen|valider|appliquer|confirmer|aceptar|aplicar|confirmar|conferma|applica|toepassen|zastosuj|tamam|ок|применить|готово|确 ?[定认]|確[定認]|完成|決定|適用|확인|적용)( \(\d+\))?$/i;
-
-/** All elements that a person can see now, in document order. */
-export function shownElements(root: Element = document.documentElement, found: Element[] = []): Element[] {
-  if (!root.checkVisibility({ opacityProperty: true }) && getComputedStyle(root).display !== "contents") return found;
-  const box = root.getBoundingClientRect();
-  if (box.width <= 1 || box.height <= 1) {
-    if (clipsContent(root, getComputedStyle(root))) return found;
-  } else if (root.childElementCount > 0 && isClippedAway(root)) return found;
-  else if (box.right + scrollX > 0 && root.checkVisibility({ visibilityProperty: true })) found.push(root);
-  if (root.localName !== "svg")
-    for (const child of flatChildren(root)) if (isElement(child)) shownElements(child, found);
-  return found;
-}
-
-/** A custom element also owns the text that it draws through a slot. */
-export function ownText(element: Element): string {
-  const slotted = element.shadowRoot ? [...element.childNodes].filter((node) => hasArea(textRect(node))) : [];
-  return normalize(
-    [...flatChildren(element), ...slotted].map((node) => (node instanceof Text ? node.data : "")).join(""),
-  );
-}
 
 /** A widget may keep a `<select>` out of sight, for its form. */
 function isForPeople(field: Element): boolean {
@@ -154,3 +124,5 @@ export function blockImplicitSubmit(): void {
   addEventListener("keypress", block, { once: true });
   addEventListener("keyup", () => removeEventListener("keypress", block), { capture: true, once: true });
 }
+
+export { ownText } from "../dom/visible-text.ts";

@@ -1,15 +1,5 @@
-export { clipsContent } from "../dom/visibility.ts";
-export { elementOver } from "../dom/visibility.ts";
-export { findModal } from "./modal.ts";
 export { isOver } from "./modal.ts";
-export { overlap } from "../../core/shared/geometry.ts";
-export { viewport } from "../dom/visibility.ts";
 export { meets } from "../../core/shared/geometry.ts";
 export { isDrawn } from "../dom/visibility.ts";
 export { isDecoration } from "./letters.ts";
 export { drawnChildren } from "../dom/visibility.ts";
-export { elementAt } from "../dom/visibility.ts";
-export { floatsApartFrom } from "../dom/visibility.ts";
-export { isMonospace } from "../dom/visible-text.ts";
-export { keepsSpaces } from "../dom/visible-text.ts";
-export { invitesPointer } from "../dom/states.ts";

@@ -1,10 +1,10 @@
 // The last resort in finding a control: whatever stands after a label, though the markup gives it another name or none.
+import { meets } from "../../../core/shared/geometry.ts";
 import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
-import { isVisible } from "../../dom/states.ts";
+import { invitesPointer } from "../../dom/states.ts";
 import { flatChildren, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
-import { shownElements } from "../popups.ts";
-import { invitesPointer, meets } from "../visibility.ts";
+import { isVisible, shownElements } from "../../dom/visibility.ts";
 import { FIELDS } from "./text-runs.ts";
 
 const LABELS = "label,legend,[class*=label i]:not(:has(label,[class*=label i]))";

@@ -1,6 +1,5 @@
 // What an element's content inherits, as a walk goes down the document.
-import { overlap } from "../../../core/shared/geometry.ts";
-import type { Edges } from "../../../core/shared/outline.ts";
+import { type Edges, overlap } from "../../../core/shared/geometry.ts";
 import { invitesPointer } from "../../dom/states.ts";
 import { attribute, flatParent, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
 import { clipsContent, collapsedBy, isHiddenFromAria, isVisible } from "../../dom/visibility.ts";

@@ -1,25 +1,20 @@
 // The call that reads a document for a snapshot, a look or a search.
-import { collapsedTitles } from "../collapsed.ts";
-import { passOnRefs } from "./refs.ts";
 import type { NamedStep } from "../../../core/selectors/locator-steps.ts";
-import { isCustomElement } from "../../aria/roles.ts";
-import { matchingControls, RANK } from "../names/controls.ts";
-import { findMentions } from "../names/within.ts";
-import {
-  type Edges,
-  onlyInteractive,
-  onlyMatching,
-  type OutlineNode,
-  type Placement,
-} from "../../../core/shared/outline.ts";
+import { type Edges, overlap } from "../../../core/shared/geometry.ts";
+import { onlyInteractive, onlyMatching, type OutlineNode, type Placement } from "../../../core/shared/outline.ts";
 import { textMatcher, type TextPattern } from "../../../core/text.ts";
-import { elementOf, idOf, ids } from "../../dom/registry.ts";
+import { isCustomElement } from "../../aria/roles.ts";
+import { elementOf, idOf, ids, withNodes, type WithNodes } from "../../dom/registry.ts";
 import { flatContains, focusedElement } from "../../dom/tree.ts";
-import { type WithNodes, withNodes } from "../../dom/with-nodes.ts";
+import { viewport } from "../../dom/visibility.ts";
 import { pendingWork } from "../../pending-work.ts";
 import { findDrawnEditors } from "../code.ts";
+import { collapsedTitles } from "../collapsed.ts";
+import { findModal, isOver } from "../modal.ts";
+import { matchingControls, RANK } from "../names/controls.ts";
 import { type Answers, NameLookup } from "../names/name-lookup.ts";
-import { findModal, isOver, overlap, viewport } from "../visibility.ts";
+import { findMentions } from "../names/within.ts";
+import { passOnRefs } from "./refs.ts";
 import { controlRuledOut, matchRuledOut, Unread } from "./repeated-rows.ts";
 import { Walk } from "./walk.ts";
 

@@ -1,6 +1,6 @@
 // Reads one document, as it is drawn, into an outline.
-import { hasArea, meets, overlap } from "../../../core/shared/geometry.ts";
-import { descendants, type Edges, type OutlineNode, type Placement } from "../../../core/shared/outline.ts";
+import { type Edges, hasArea, meets, overlap } from "../../../core/shared/geometry.ts";
+import { descendants, type OutlineNode, type Placement } from "../../../core/shared/outline.ts";
 import { normalize, protectSpaces, restoreSpaces, truncate } from "../../../core/text.ts";
 import { ligatureOf } from "../../aria/icons.ts";
 import { domRole } from "../../aria/roles.ts";

@@ -1,5 +1,5 @@
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { isVisible } from "../../dom/states.ts";
+import { isVisible } from "../../dom/visibility.ts";
 import { rowOfBoxes } from "../../input/fields.ts";
 
 /** Empty if the page has taken them away, as it does with a code that is complete. */

@@ -2,22 +2,14 @@
 import { findMonth, monthsNamed, tokensOf, withLatinDigits, yearOf } from "../../../core/shared/month-names.ts";
 import { normalize } from "../../../core/text.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { controlOf, isVisible } from "../../dom/states.ts";
+import { controlOf, invitesPointer } from "../../dom/states.ts";
 import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
+import { clipsContent, elementOver, floatsApartFrom, isVisible, shownElements } from "../../dom/visibility.ts";
+import { ownText } from "../../dom/visible-text.ts";
 import { fieldOf, fieldsIn } from "../../input/fields.ts";
 import { dateAsAsked } from "../../input/fill.ts";
 import { hasFocus } from "../../input/forms.ts";
-import {
-  boxOf,
-  isConfirmation,
-  isNear,
-  isInDialog,
-  looksDisabled,
-  ownText,
-  shownElements,
-  surfaceOf,
-} from "../popups.ts";
-import { clipsContent, elementOver, floatsApartFrom, invitesPointer } from "../visibility.ts";
+import { boxOf, isConfirmation, isInDialog, isNear, looksDisabled, surfaceOf } from "../popups.ts";
 
 export interface Arrow {
   id: number;

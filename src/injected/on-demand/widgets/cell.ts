@@ -1,11 +1,10 @@
 // Follows a cell that turns into a field, and back into text.
-import { normalize } from "../../../core/text.ts";
+import { meets } from "../../../core/shared/geometry.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { isVisible } from "../../dom/states.ts";
 import { flatContains, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
+import { isVisible, shownElements } from "../../dom/visibility.ts";
+import { visibleText } from "../../dom/visible-text.ts";
 import { fieldText, whyNotFillable as explain } from "../../input/fields.ts";
-import { shownElements } from "../popups.ts";
-import { meets } from "../visibility.ts";
 
 /** The cell and its ancestors, each with its place among its siblings. The page may draw any of them anew. */
 let trail: { element: Element; index: number }[] = [];
@@ -49,7 +48,7 @@ export function cellText(): string | null {
   const editor = cellEditor();
   const cell = currentCell();
   if (editor) return fieldText(elementOf(editor.id));
-  return cell instanceof HTMLElement ? normalize(cell.innerText) : null;
+  return cell instanceof HTMLElement ? visibleText(cell) : null;
 }
 
 export function whyNotFillable(id: number): string {

@@ -1,15 +1,16 @@
 // What a custom dropdown shows as chosen: its value, its chips, and the `<select>` behind it.
+import { hasArea, meets, type Point } from "../../../core/shared/geometry.ts";
 import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { onWhite } from "../../dom/drawn-toggle.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { controlOf, hasArea, isConcealed, isVisible, textRect } from "../../dom/states.ts";
+import { controlOf } from "../../dom/states.ts";
 import { flatContains, flatParent, selfAndAncestors } from "../../dom/tree.ts";
-import type { Point } from "../../input/actionability.ts";
+import { elementAt, floatsApartFrom, isConcealed, isVisible, shownElements, textRect } from "../../dom/visibility.ts";
+import { ownText } from "../../dom/visible-text.ts";
 import { type Identity, identityOf } from "../../input/forms.ts";
 import { replacementOf } from "../../input/select.ts";
-import { boxOf, comboboxBeside, LISTS, OPTIONS, ownText, shownElements } from "../popups.ts";
-import { elementAt, floatsApartFrom, meets } from "../visibility.ts";
+import { boxOf, comboboxBeside, LISTS, OPTIONS } from "../popups.ts";
 
 export const TRIGGERS = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false]),input:not([type=hidden]),button";
 const TYPED = "input:read-write,[contenteditable]:read-write";

@@ -1,14 +1,14 @@
 // Reads and selects the text of editors.
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { controlOf, isSecret, isVisible } from "../../dom/states.ts";
+import { controlOf, isSecret, isTextField } from "../../dom/states.ts";
 import { attribute, flatChildren, focusedElement, isElement } from "../../dom/tree.ts";
+import { isDrawn, isVisible, shownElements } from "../../dom/visibility.ts";
+import { isMonospace, keepsSpaces, ownText } from "../../dom/visible-text.ts";
 import { afterTimers } from "../../input/actionability.ts";
 import { editContextOf, editingHost, editorFrame, isEditingHost, isInputProxy } from "../../input/editors.ts";
 import { fieldOf } from "../../input/fields.ts";
-import { hasFocus, isTextField } from "../../input/forms.ts";
+import { hasFocus } from "../../input/forms.ts";
 import { changesInAFrame } from "../../pending-work.ts";
-import { ownText, shownElements } from "../popups.ts";
-import { isDrawn, isMonospace, keepsSpaces } from "../visibility.ts";
 
 /** Editors look at a new selection as seldom as every 100 ms. */
 const SELECTION_THROTTLE_MS = 120;

@@ -3,13 +3,13 @@ import { normalize } from "../../../core/text.ts";
 import { computeName } from "../../aria/accessible-name.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { checkedState, controlOf, isClippedAway, isInert, isVisible } from "../../dom/states.ts";
+import { checkedState, controlOf, isInert } from "../../dom/states.ts";
 import { flatContains, selfAndAncestors } from "../../dom/tree.ts";
+import { floatsApartFrom, isClippedAway, isVisible } from "../../dom/visibility.ts";
 import { DROPDOWNS } from "../../input/fields.ts";
 import { faceOfToggle } from "../../input/toggle.ts";
 import { labelOfRadio } from "../names/shown-name.ts";
 import { comboboxBeside } from "../popups.ts";
-import { floatsApartFrom } from "../visibility.ts";
 
 export interface GroupControl {
   id: number;

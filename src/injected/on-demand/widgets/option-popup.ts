@@ -1,8 +1,8 @@
 // Finds the options of a custom dropdown: by their roles or, without any, as the lines of text that have appeared.
 import type { Blocked } from "../../../core/blocked.ts";
+import { meets } from "../../../core/shared/geometry.ts";
 import type { Labelled } from "../../../core/shared/option-matching.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { isVisible, textRect } from "../../dom/states.ts";
 import {
   flatContains,
   flatParent,
@@ -11,11 +11,12 @@ import {
   referencedElements,
   selfAndAncestors,
 } from "../../dom/tree.ts";
+import { clipsContent, floatsApartFrom, isVisible, shownElements, textRect } from "../../dom/visibility.ts";
+import { ownText } from "../../dom/visible-text.ts";
 import { unusable } from "../../input/forms.ts";
 import { takesTags } from "../../input/leaving.ts";
 import { changesInAFrame } from "../../pending-work.ts";
-import { boxOf, isConfirmation, isNear, LISTS, OPTIONS, ownText, shownElements, surfaceOf } from "../popups.ts";
-import { clipsContent, floatsApartFrom, meets } from "../visibility.ts";
+import { boxOf, isConfirmation, isNear, LISTS, OPTIONS, surfaceOf } from "../popups.ts";
 import { isChip, triggerOf, TRIGGERS } from "./dropdown.ts";
 import { describeOptions, isOneOfSeveral, type ListOption } from "./options.ts";
 

@@ -4,9 +4,10 @@ import { computeName } from "../../aria/accessible-name.ts";
 import { ligatureOf } from "../../aria/icons.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { textRect } from "../../dom/states.ts";
 import { attribute, selfAndAncestors } from "../../dom/tree.ts";
-import { looksDisabled, opensSubmenu, ownText, shownElements } from "../popups.ts";
+import { shownElements, textRect } from "../../dom/visibility.ts";
+import { ownText } from "../../dom/visible-text.ts";
+import { looksDisabled, opensSubmenu } from "../popups.ts";
 import { heldBy } from "./dropdown.ts";
 
 export interface ListOption {

@@ -2,8 +2,8 @@
 import { withLatinDigits } from "../../../core/shared/month-names.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { isVisible } from "../../dom/states.ts";
 import { attribute } from "../../dom/tree.ts";
+import { isVisible } from "../../dom/visibility.ts";
 
 export type SegmentKind = "year" | "month" | "day" | "hour" | "minute" | "second" | "period";
 

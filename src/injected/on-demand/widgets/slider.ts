@@ -1,8 +1,8 @@
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { attribute, selfAndAncestors } from "../../dom/tree.ts";
+import { shownElements } from "../../dom/visibility.ts";
 import { SLIDERS } from "../../input/fields.ts";
 import { announceChange } from "../../input/forms.ts";
-import { shownElements } from "../popups.ts";
 
 const HANDLES = "[tabindex='0'],[class*=handle i],[class*=thumb i],[class*=knob i],[class*=btn i]";
 const UNBOUNDED = Number.MAX_VALUE;

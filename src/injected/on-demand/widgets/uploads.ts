@@ -3,7 +3,8 @@ import { normalize } from "../../../core/text.ts";
 import { onWhite } from "../../dom/drawn-toggle.ts";
 import { elementOf } from "../../dom/registry.ts";
 import { selfAndAncestors } from "../../dom/tree.ts";
-import { ownText, shownElements } from "../popups.ts";
+import { shownElements } from "../../dom/visibility.ts";
+import { ownText } from "../../dom/visible-text.ts";
 
 /** These only ever turn a result into an error. */
 const REFUSING =

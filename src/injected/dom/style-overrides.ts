@@ -1,1 +1,0 @@
-export { innerTexts } from "./visible-text.ts";

@@ -1,2 +1,0 @@
-export type { WithNodes } from "./registry.ts";
-export { withNodes } from "./registry.ts";
