@@ -100,8 +100,9 @@ export async function callOn<T>(
       const clearsOverlays =
         kind === "input" ? !(options as { force?: boolean } | undefined)?.force : /^waitFor(Selector)?$/.test(method);
       const beforeTry = clearsOverlays ? spec.tabs.beforeTry?.(progress) : undefined;
+      const prefersFields = FIELD_VERBS.test(method);
       const steps = spec.steps.map((step) =>
-        step.kind === "control" && FIELD_VERBS.test(method) ? { ...step, prefersFields: true } : step,
+        step.kind === "control" && (prefersFields || kind === "input") ? { prefersFields, ...step } : step,
       );
       return await work(progress, {
         ...targetIn(tab, { ...spec, steps }),

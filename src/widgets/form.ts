@@ -69,14 +69,10 @@ export class FormFiller {
 
   /** A group of checkboxes ends with exactly those given. */
   async #uncheckOthers(group: PageElement, kept: string[]): Promise<void> {
+    const { frame } = group;
     for (const control of (await ask(group, "readGroup")) ?? [])
       if (control.isChecked && !kept.includes(control.labels[0]!))
-        await setChecked(
-          this.#progress,
-          { frame: group.frame, steps: [{ kind: "element", id: control.id }] },
-          false,
-          {},
-        );
+        await setChecked(this.#progress, { frame, steps: [{ kind: "element", id: control.id }] }, false, {});
   }
 
   /** Gives false if the control is not ready for its value yet. */
@@ -120,7 +116,10 @@ export class FormFiller {
           this.#progress.throwIfAborted();
           if (!isError(error) || error.name === "AbortError") throw error;
           this.#done.delete(entry);
-          return this.#misses.set(entry, messageOf(error).replace(/^.*?\)\.\w+\(\):? /, ""));
+          return this.#misses.set(
+            entry,
+            messageOf(error).replace(/^(.*?\)\.\w+\(\)|.*?fillForm(\(\))?(?=: strict)):? /, ""),
+          );
         });
         if (!isOver) left.push(entry);
       }
@@ -153,15 +152,18 @@ export class FormFiller {
     return { lines: ["there is no such control", ...lines], isPlain };
   }
 
-  async #emptyRequired(): Promise<string[]> {
+  /** Those of the scope, or else of the forms that were filled in. With none, all may hint at a name that was missed. */
+  async #emptyRequired(hasAbsent: boolean): Promise<string[]> {
     const scope = this.#scope;
     const root = scope.steps.length > 0 || scope.root ? await findOne(this.#progress, scope) : undefined;
     if (isBlocked(root)) return [];
     if (root) return await root.world.call("widgets.emptyRequiredFields", root.id);
-    const used = [...this.#done.values()].map(({ element }) => element.world).filter(({ isCurrent }) => isCurrent);
-    const worlds = used.length > 0 ? used : [await scope.frame.world(this.#progress)];
-    const ofFrames = new Map(worlds.map((world) => [world.frame, world])).values();
-    return (await Promise.all(ofFrames.map((world) => world.call("widgets.emptyRequiredFields")))).flat();
+    const used = [...this.#done.values()].map(({ element }) => element).filter(({ world }) => world.isCurrent);
+    if (used.length === 0)
+      return hasAbsent ? await (await scope.frame.world(this.#progress)).call("widgets.emptyRequiredFields") : [];
+    const lastOfFrames = new Map(used.map((element) => [element.frame, element])).values();
+    const names = lastOfFrames.map(({ world, id }) => world.call("widgets.emptyRequiredFields", id, true));
+    return (await Promise.all(names)).flat();
   }
 
   async fill(entries: FormEntry[]): Promise<void> {
@@ -183,15 +185,11 @@ export class FormFiller {
     const lines = missed.map(
       (entry) => `  ${quote(entry.name)}: ${this.#misses.get(entry)!.replaceAll("\n", "\n    ")}`,
     );
-    const empty = (await this.#emptyRequired()).map((name) => quote(name, 60));
+    const empty = (await this.#emptyRequired(absent.length > 0)).map((name) => quote(name, 60));
     if (empty.length > 0) lines.push(`Required, and still empty: ${empty.join(", ")}`);
     if (needsLook) endReportWithLook(progress, this.#scope.frame.tab);
     const others = missed.length < entries.length ? "; the others are set" : "";
-    throw new Error(
-      [
-        `${progress.title} could not set ${missed.length} of ${plural(entries.length, "control")}${others}`,
-        ...lines,
-      ].join("\n"),
-    );
+    const headline = `${progress.title} could not set ${missed.length} of ${plural(entries.length, "control")}`;
+    throw new Error([headline + others, ...lines].join("\n"));
   }
 }

@@ -28,7 +28,7 @@ export interface ControlStep {
   within?: TextPattern;
   /** One of the snapshot's own words for a role, such as `clickable`. */
   role?: string;
-  /** A field beats a link or a button of the same name. */
+  /** A field beats a link or a button of the same name. False for other input, such as a click. */
   prefersFields?: boolean;
   /** For `fillForm`: all of its names, and this one's value, which is a checksum for a text and absent for choices. */
   form?: { names: TextPattern[]; value?: boolean | number };

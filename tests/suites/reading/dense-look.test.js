@@ -175,6 +175,27 @@ test("fillForm takes the form with most of its names, and the field that can hol
   assert.match(error, /it matches 2 elements/);
 });
 
+test.full(
+  "a click takes a row's link over its checkbox, and a miss lists only its own form's empty fields",
+  async ({ ego, open }) => {
+    await open(`<div><input type=checkbox id=box> <a href=#opened>Night shift</a></div><form><label>Login <input required></label></form>
+    <form><h2>Application</h2><div><span>Your CV</span><button type=button>Upload</button><input type=file hidden></div>
+    <label>Name <input></label><label>City <input required></label><label>Size <select><option>S</select></label></form>`);
+    const [state, error, snapshot] = await ego.value(async () => {
+      await page.control("Night shift").click();
+      const state = [new URL(page.url()).hash, await page.control("Night shift").isChecked()];
+      return [
+        state,
+        await page.fillForm({ Name: "Ann", Size: "XL" }).catch(({ message }) => message),
+        await page.snapshot(),
+      ];
+    });
+    assert.deepEqual(state, ["#opened", false]);
+    assert.match(error, /no "XL".*\n *The page is idle.*\nRequired, and still empty: "City"$/);
+    assert.match(snapshot, /checkbox "Night shift"[^]*button "Your CV".*\[type=file\]/);
+  },
+);
+
 test("a click on a container keeps off the controls in it, or fails", async ({ ego, open }) => {
   const logs = (name) => `onclick="hits.push('${name}'); event.stopPropagation()"`;
   const flex = "display:flex;justify-content:space-between;width:300px";

@@ -100,7 +100,7 @@ interface Match {
 function isPartOf(part: Match, field: Match): boolean {
   const opensList = field.node.role === "button" && field.element.matches("[aria-haspopup]");
   const isField = FIELD.test(field.node.role) || opensList || field.node.role === "tablist";
-  if (part.node.role !== "clickable" || !isField) return false;
+  if (!isField) return false;
   const isOnlyLabel =
     (part.element.localName.endsWith("label") || part.element.matches("[part~=label]")) && !part.node.states?.type;
   if (!isOnlyLabel && /group|tablist/.test(field.node.role)) return false;
@@ -108,6 +108,14 @@ function isPartOf(part: Match, field: Match): boolean {
   const { left, top, right, bottom } = part.element.getBoundingClientRect();
   const reach = { left: left - TOUCH_PX, top: top - TOUCH_PX, right: right + TOUCH_PX, bottom: bottom + TOUCH_PX };
   return isNamedAlike && meets(field.element.getBoundingClientRect(), reach);
+}
+
+/** Whether a checkbox only has its name from a link on its line, as the one that selects a row does. */
+function isNamedAfter(box: Match, link: Match): boolean {
+  if (!box.node.caption || !/^(link|clickable)$/.test(link.node.role)) return false;
+  const { top, bottom } = box.element.getBoundingClientRect();
+  const line = { left: -Infinity, top, right: Infinity, bottom };
+  return link.rank <= box.rank && !link.node.caption && meets(link.element.getBoundingClientRect(), line);
 }
 
 /** A list's filter and the form below it often have the same names, and one call means the fields of one form. */
@@ -145,24 +153,22 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
   for (const node of descendants(roots)) {
     const id = node.id ?? node.groupId;
     if (id === undefined) continue;
-    if (node.role === "iframe" && isControl && !isBehind(elementOf(id))) frames.push({ role: "iframe", id });
+    const element = elementOf(id);
+    if (node.role === "iframe" && isControl && !isBehind(element)) frames.push({ role: "iframe", id });
     const isWanted =
       isControl && step.role ? node.role === step.role : !/^(iframe|overlay|(alert)?dialog)$/.test(node.role);
     let rank = isWanted ? rankOf(node) : undefined;
     if (rank === undefined) continue;
     const { states = {} } = node;
     if (isControl && step.prefersFields && !FIELD.test(node.role) && !node.caption && !states.type) rank += 0.5;
-    if (isControl && step.form) rank += misfit(node, elementOf(id), step.form.value) / 16;
+    if (isControl && step.form) rank += misfit(node, element, step.form.value) / 16;
     // A link to another page takes no value, so any field with the words comes first. A dropdown may be a link to "#".
-    if (isControl && step.form && node.role === "link" && elementOf(id).matches(LEADS_AWAY)) rank += RANK.partOfOther;
+    if (isControl && step.form && node.role === "link" && element.matches(LEADS_AWAY)) rank += RANK.partOfOther;
     // A window's title bar often has the name of its main button.
     const isHandle = node.role === "clickable" && states.draggable;
     if (node.id === undefined || states.inert || states["aria-hidden"] || isHandle) rank += 0.25;
-    found.push({
-      node,
-      element: elementOf(id),
-      rank: isControl && isBehind(elementOf(id)) ? BEHIND_MODAL + rank : rank,
-    });
+    if (isControl && isBehind(element)) rank += BEHIND_MODAL;
+    found.push({ node, element, rank });
   }
   const isUnsettled = found.every(({ rank }) => isControl && step.prefersFields && rank % BEHIND_MODAL >= RANK.start);
   if (isControl && !step.role && isUnsettled) {
@@ -177,28 +183,23 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
     found = found.filter(({ element }) => !found.some((each) => each.element.ariaControlsElements?.includes(element)));
   if (isControl && step.form) found = inFullestForm(found, roots, step.form.names, names);
   if (mentions) {
-    const within = [...Map.groupBy(found, ({ rank }) => rank).values()].map((group) =>
-      controlsWithin(
-        group.map(({ element }) => element),
-        mentions,
-      ),
-    );
-    found = found.filter(({ element }) => within.some((set) => set.has(element)));
-    const framesWithin = controlsWithin(
-      frames.map(({ id }) => elementOf(id!)),
-      mentions,
-    );
+    const inRow = (elements: Element[]): Set<Element> => controlsWithin(elements, mentions);
+    const byRank = Map.groupBy(found, ({ rank }) => rank).values();
+    const within = new Set(byRank.flatMap((group) => inRow(group.map(({ element }) => element))));
+    found = found.filter(({ element }) => within.has(element));
+    const framesWithin = inRow(frames.map(({ id }) => elementOf(id!)));
     for (const frame of frames) if (framesWithin.has(elementOf(frame.id!))) frame.rank = RANK.exact;
   }
-  if (isControl && step.prefersFields) found = found.filter((each) => !found.some((field) => isPartOf(each, field)));
+  if (isControl && step.prefersFields !== undefined) {
+    const givesWay = step.prefersFields ? isPartOf : isNamedAfter;
+    const role = step.prefersFields ? "clickable" : "checkbox";
+    found = found.filter((each) => each.node.role !== role || !found.some((other) => givesWay(each, other)));
+  }
   // A wrapper that has no name, or that of the control inside it, is the same control.
   const matches = found.filter(({ node, element, rank }, index) => {
     const next = found[index + 1];
-    return !(
-      next?.rank === rank &&
-      (next.node.name === node.name || !node.name) &&
-      flatContains(element, next.element)
-    );
+    const isSame = next?.rank === rank && (next.node.name === node.name || !node.name);
+    return !(isSame && flatContains(element, next.element));
   });
   return [
     ...matches.map(({ node: { role, name, id, groupId }, rank }) => ({ role, name, id: id ?? groupId, rank })),

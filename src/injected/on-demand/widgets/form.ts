@@ -8,6 +8,7 @@ import { isInputProxy } from "../../input/editors.ts";
 import { DRAWN_SLIDERS, DROPDOWNS, fieldOf, fieldText, SLIDERS } from "../../input/fields.ts";
 import type { Identity } from "../../input/forms.ts";
 import { checked } from "../../input/toggle.ts";
+import { formOf } from "../names/form-choice.ts";
 import { NameLookup } from "../names/name-lookup.ts";
 import { shownName } from "../names/shown-name.ts";
 import { readChoice } from "./dropdown.ts";
@@ -81,10 +82,11 @@ export function findByIdentity({
   return found.length === 1 ? { id: idOf(found[0]!), mayBeMenu: path !== location.pathname } : null;
 }
 
-/** The names of the required fields that have no value, in an element or else in the document. */
-export function emptyRequiredFields(rootId?: number): string[] {
+/** The names of the required fields that have no value, in an element, in the form around it, or in the document. */
+export function emptyRequiredFields(id?: number, isInForm = false): string[] {
   const names = new NameLookup();
-  const root = rootId === undefined ? document : elementOf(rootId);
+  const given = id === undefined ? null : elementOf(id);
+  const root = (given && isInForm ? formOf(given) : given) ?? document;
   const isEmpty = (field: Element): boolean =>
     field.matches("[required]:is(input,select,textarea):not([role=combobox])")
       ? (field as HTMLInputElement).validity.valueMissing
