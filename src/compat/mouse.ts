@@ -73,7 +73,6 @@ export type MouseWithTargets = Record<AimedMethod, (target: MouseTarget, options
 
 export function acceptMouseTargets(): void {
   for (const method of ["click", "dblclick", "move"] as const) {
-    // eslint-disable-next-line @typescript-eslint/unbound-method -- it is called with the `this` of its replacement
     const withXAndY = Mouse.prototype[method] as (this: Mouse, ...args: unknown[]) => Promise<void>;
     // The computed key gives the member its name, by which `help` goes.
     Object.assign(Mouse.prototype, {
