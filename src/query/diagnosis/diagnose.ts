@@ -157,13 +157,11 @@ class Miss {
       const reason = id === undefined || hover.length > 0 ? [] : ((await world.call("diagnosis.whatHides", id)) ?? []);
       return [await listed(heading, matches, this.#preferences), hover, reason].flat();
     };
-    const inClosedRoots = async (): Promise<string[]> =>
-      (await revealClosedRoots(world))
-        ? listed(
-            "It matches inside a closed shadow root:",
-            await ask(world, { steps: this.#steps, want: "one", seesClosedRoots: true }),
-          )
-        : [];
+    const inClosedRoots = async (): Promise<string[]> => {
+      if (!(await revealClosedRoots(world))) return [];
+      const matches = await ask(world, { steps: this.#steps, want: "one", seesClosedRoots: true });
+      return await listed("It matches inside a closed shadow root:", matches);
+    };
     const found = await Promise.all([
       loosened("It matches only what is hidden; open or reveal that first:", withHidden),
       loosened("It matches but for the state or level:", (step) =>
@@ -186,12 +184,8 @@ class Miss {
 
   async #inOtherFrames(): Promise<string[]> {
     const matches = (await inTime(this.#otherFrames.map((frame) => this.#search(frame)))).find(Boolean);
-    return matches
-      ? await listed(
-          matches.world.frame.parent ? "It matches inside a frame:" : "It matches outside the frame:",
-          matches,
-        )
-      : [];
+    if (!matches) return [];
+    return await listed(`It matches ${matches.world.frame.parent ? "inside a" : "outside the"} frame:`, matches);
   }
 
   async #inOtherTabs(): Promise<string[]> {

@@ -45,9 +45,9 @@ function byNeed(lines: Line[], parents: number[], room: number, isLook: boolean)
       isHeaderRow(index) ||
       (LANDMARK.test(role) && !isRepeated[index]),
   ).sort((a, b) => rank(isHeading(parents[a]!) ? parents[a]! : a) - rank(isHeading(parents[b]!) ? parents[b]! : b));
+  const inList = (index: number): boolean => isRepeated[index]! || inListItem[index]!;
   const controls = where(
-    ({ id, role }, index) =>
-      id !== undefined && !isRepeated[index] && !inListItem[index] && (role !== "link" || inNavigation[index]),
+    ({ id, role }, at) => id !== undefined && !inList(at) && (role !== "link" || inNavigation[at]),
   );
   const has = (index: number, test: (node: Line["node"]) => unknown): boolean =>
     index in lines && membersOf(lines[index]!.node).some(test);
@@ -66,6 +66,7 @@ function byNeed(lines: Line[], parents: number[], room: number, isLook: boolean)
       (isButton(index) && (inDialog[index] || follows(index, fields) || follows(index, questions))),
   );
   const inView = (index: number): boolean => lines[index]!.node.inView === true;
+  const isOutOfView = (index: number): boolean => !inView(index);
   const order = [
     where(
       ({ role }, index) =>
@@ -73,10 +74,7 @@ function byNeed(lines: Line[], parents: number[], room: number, isLook: boolean)
     ),
     within(FORM_SHARE, [...form.filter(inView), ...form.filter((index) => !inView(index) && !isRepeated[index])]),
     within(OUTLINE_SHARE, outline),
-    within(
-      isLook ? 0 : CONTROLS_SHARE,
-      controls.filter((index) => !inView(index)),
-    ),
+    isLook ? [] : within(CONTROLS_SHARE, controls.filter(isOutOfView)),
     // A sidebar comes before the content in the document, but matters less.
     isLook ? where(({ role }, index) => inView(index) && !inNavigation[index] && role !== "link") : [],
     all.filter(inView),

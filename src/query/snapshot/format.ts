@@ -76,11 +76,8 @@ export function formatNode(node: OutlineNode, isBare = false): string {
 }
 
 export function formatLine({ node, depth, sign, marks, written }: Line): string {
-  return (
-    (sign ? `${sign} ` : "") +
-    "  ".repeat(depth) +
-    (written ?? formatNode(marks ? { ...node, states: { ...node.states, ...marks } } : node))
-  );
+  const marked = marks ? { ...node, states: { ...node.states, ...marks } } : node;
+  return `${sign ? `${sign} ` : ""}${"  ".repeat(depth)}${written ?? formatNode(marked)}`;
 }
 
 export function sizeOf(lines: Line[]): number {

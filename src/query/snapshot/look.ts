@@ -16,10 +16,6 @@ export async function look(progress: Progress, target: Target, options: LookOpti
   const limitMs = Math.min(SETTLE_TIMEOUT_MS, progress.remainingMs / 2);
   const work = await settle(progress, target.frame.tab, { limitMs, staleAfterMs: SETTLE_TIMEOUT_MS });
   await progress.race(followSourceMaps(target.frame.tab));
-  const key = `look ${JSON.stringify(target.steps)}`;
-  return await readTarget(
-    progress,
-    target,
-    async (world, rootId) => (await describePage(world, { rootId, key, maxChars, work })).content,
-  );
+  const request = { key: `look ${JSON.stringify(target.steps)}`, maxChars, work };
+  return (await readTarget(progress, target, (world, rootId) => describePage(world, { ...request, rootId }))).content;
 }

@@ -47,12 +47,8 @@ export function takeNews(tab: Tab, earlierErrors: string[] = []): string | undef
   const groups = [...Map.groupBy(listed, withCause)];
   // If there is no room for all, what went wrong stays.
   const wentWell = ([, [first]]: (typeof groups)[number]): number => Number(Number(first!.outcome) < 400);
-  const kept = new Set(
-    groups
-      .toReversed()
-      .sort((a, b) => wentWell(a) - wentWell(b))
-      .slice(0, MOST_ITEMS),
-  );
+  const byNeed = groups.toReversed().sort((a, b) => wentWell(a) - wentWell(b));
+  const kept = new Set(byNeed.slice(0, MOST_ITEMS));
   const told = groups
     .filter((group) => kept.has(group))
     .map(([text, { length }]) => (length > 1 ? `${text} (${length} times)` : text));

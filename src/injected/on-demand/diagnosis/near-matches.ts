@@ -121,11 +121,9 @@ export function nearMatches(
     scored.push({ element, score, isClose: hasSameNumbers && likeness >= CLOSE_LIKENESS });
   }
   // A caption is as like the wanted name as its field is, and is not what was meant.
+  const close = scored.filter(({ isClose }) => isClose).slice(0, most * 4);
   const captions = new Set(
-    scored
-      .filter(({ isClose }) => isClose)
-      .slice(0, most * 4)
-      .flatMap(({ element }) => shownName(names, element, domRole(element) ?? "clickable").caption ?? []),
+    close.map(({ element }) => shownName(names, element, domRole(element) ?? "clickable").caption),
   );
   const isCaptionOfMatch = (element: Element): boolean =>
     !controls.has(element) && captions.has(normalize(element.textContent));

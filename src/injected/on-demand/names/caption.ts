@@ -189,13 +189,8 @@ export class Captions {
       const parent = flatParent(inner);
       if (!parent || inner === limit || inner.matches(BOUNDARIES)) break;
       // The row above holds a caption only where each row is one cell.
-      if (
-        inner.localName === "tr" &&
-        inner.childElementCount > 1 &&
-        inner.previousElementSibling &&
-        (runs.length > 0 || isAlone)
-      )
-        break;
+      const isLaterRow = inner.localName === "tr" && inner.childElementCount > 1 && inner.previousElementSibling;
+      if (isLaterRow && (runs.length > 0 || isAlone)) break;
       const isInFrame = frame !== undefined && frame !== inner && frame.contains(inner);
       const following = kind === "toggle" && isAlone && runs.length === 0 && runAfterToggle(inner, box);
       if (following) return [following];
@@ -217,11 +212,8 @@ export class Captions {
           return [next];
       }
       // Text on the field's own line may be a unit, with the caption further out.
-      if (
-        runs.some((run) => isMarked(run) || run.box.bottom <= box.top + 2) ||
-        (runs.length > 0 && (!isAlone || inner.localName === "tr"))
-      )
-        break;
+      const hasCaption = runs.some((run) => isMarked(run) || run.box.bottom <= box.top + 2);
+      if (hasCaption || (runs.length > 0 && (!isAlone || inner.localName === "tr"))) break;
       const isOnlyWrapper = runs.length === 0 && parent.getBoundingClientRect().height < box.height + ABOVE_PX;
       if (isAlone && isOnlyWrapper && kind !== "toggle") box = parent.getBoundingClientRect();
     }

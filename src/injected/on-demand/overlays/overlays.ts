@@ -40,6 +40,7 @@ export interface OverlaySearch {
 
 const BUTTONS = "button,a,summary,[role=button],input[type=button],input[type=submit],[onclick],[tabindex='0']";
 const TOGGLES = "input[type=checkbox],[role=switch],[role=checkbox]";
+const ALERTS = "[role=alert],[role=alertdialog]";
 const LONGEST_LABEL = 70;
 const LONGEST_OFFER = 800;
 const MOST_ELEMENTS = 1500;
@@ -107,12 +108,8 @@ class Layer {
     const isAbout = words.ABOUT_COOKIES.test(prose) && (!words.ENGLISH.test(prose) || words.ABOUT_PRIVACY.test(prose));
     const isNamed = words.CONSENT_MARKUP.test(markupOf(this.element)) && floatsOrIsFrame(this.element);
     // A form that mentions cookies in its small print is no banner.
-    if (
-      !(isAbout || isNamed) ||
-      this.#labels.size === 0 ||
-      this.#fields.some((each) => each.matches("textarea,input:not([type=search])"))
-    )
-      return undefined;
+    const isForm = (): boolean => this.#fields.some((each) => each.matches("textarea,input:not([type=search])"));
+    if (!(isAbout || isNamed) || this.#labels.size === 0 || isForm()) return undefined;
     const mayDecline = (label: string): boolean =>
       !words.PAYS.test(label) && !(words.ACCEPTS.test(label) && words.ALL.test(label));
     const decline =
@@ -146,23 +143,12 @@ class Layer {
     const { element, text } = this;
     const turnDown = this.#find((label) => words.TURNS_DOWN.test(label));
     const close = this.#close() ?? turnDown;
-    if (
-      !close ||
-      text.length > LONGEST_OFFER ||
-      element.matches("[role=alertdialog],[role=alert],[role=status]") ||
-      element.querySelector("table,[role=alert],[role=alertdialog]")
-    )
-      return undefined;
-    const others = [...this.#labels]
-      .filter(
-        ([button, label]) =>
-          idOf(button) !== close.id &&
-          !words.CLOSES.test(label) &&
-          !words.TURNS_DOWN.test(label) &&
-          /\p{L}/u.test(label) &&
-          !button.matches("a[href]"),
-      )
-      .map(([, label]) => label);
+    const isMessage = element.matches(`${ALERTS},[role=status]`) || element.querySelector(`${ALERTS},table`);
+    if (!close || text.length > LONGEST_OFFER || isMessage) return undefined;
+    const isOther = (label: string): boolean =>
+      !words.CLOSES.test(label) && !words.TURNS_DOWN.test(label) && /\p{L}/u.test(label);
+    const buttons = [...this.#labels].filter(([button]) => idOf(button) !== close.id && !button.matches("a[href]"));
+    const others = buttons.map(([, label]) => label).filter(isOther);
     const fields = this.#fields as HTMLInputElement[];
     const asksForEmail =
       fields.length <= 2 &&

@@ -1,5 +1,5 @@
 // What an element's content inherits, as a walk goes down the document.
-import { type Edges, overlap } from "../../../core/shared/geometry.ts";
+import { type Edges, meets, overlap } from "../../../core/shared/geometry.ts";
 import { invitesPointer } from "../../dom/states.ts";
 import { attribute, flatParent, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
 import { clipsContent, collapsedBy, isHiddenFromAria, isVisible } from "../../dom/visibility.ts";
@@ -21,6 +21,10 @@ export interface Context {
   /** Its text is the name of a control. */
   isLabel?: boolean;
   inRow?: boolean;
+}
+
+export function isInView(element: Element, { view }: Context): boolean {
+  return meets(element.getBoundingClientRect(), view);
 }
 
 function isAriaHidden(element: Element): boolean {

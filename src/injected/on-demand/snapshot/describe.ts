@@ -127,12 +127,8 @@ export function isNeedless(
   // A widget may park the focus on a link that has no size, no words and no target.
   if (node.role === "link" && !node.name && !node.url && content.length === 0)
     return element.clientWidth === 1 && element.clientHeight <= 1;
-  if (
-    node.role !== "clickable" ||
-    element.localName === "summary" ||
-    Object.keys(node.states ?? {}).some((state) => state !== "focused")
-  )
-    return false;
+  const hasState = Object.keys(node.states ?? {}).some((state) => state !== "focused");
+  if (node.role !== "clickable" || element.localName === "summary" || hasState) return false;
   const [only] = content;
   if (content.length === 1 && only!.id !== undefined && CONTROL.test(only!.role))
     return !node.name || letters(node.name) === letters(only!.name ?? "");
@@ -217,13 +213,9 @@ export function describe(
   };
   const isChoice = hasRef ? !element.matches("input,textarea,select") && !isEditable : ITEM.test(role);
   const declaresState = states.selected ?? states.checked ?? states.pressed ?? states.current ?? states.expanded;
-  if (
-    isChoice &&
-    !declaresState &&
-    !drawn &&
-    (isSelectedByClass(element) || (role === "clickable" && isSelectedByColour(element, style)))
-  )
-    states.selected = true;
+  const looksSelected = (): boolean =>
+    isSelectedByClass(element) || (role === "clickable" && isSelectedByColour(element, style));
+  if (isChoice && !declaresState && !drawn && looksSelected()) states.selected = true;
   if (hasRef && /^(clickable|heading|button)$/.test(role) && !states.expanded && isCollapsedHeader(element))
     states.collapsed = true;
   if (hasRef && /^(grab|move)$/.test(style.cursor) && !around.hasPointer) states.draggable = true;

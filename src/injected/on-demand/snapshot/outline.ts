@@ -67,7 +67,7 @@ function collapsedWith(hidden: Element[], pattern: TextPattern): string[] {
 }
 
 export function outline(request: OutlineRequest): WithNodes<Outline> {
-  const { rootId, budget = Infinity, interactive, onlyInView, find, origin, answers, placement } = request;
+  const { rootId, budget = Infinity, interactive, find, origin, answers, placement } = request;
   const root = rootId === undefined ? document.documentElement : ids.element(rootId);
   const { named } = request;
   const scopes = request.scopeIds?.map(elementOf);
@@ -86,18 +86,8 @@ export function outline(request: OutlineRequest): WithNodes<Outline> {
     editors: findDrawnEditors(names.cache),
     showsShapes: !!placement,
   };
-  const walk = new Walk(
-    page,
-    {
-      budget,
-      interactive,
-      onlyInView,
-      view,
-      placement,
-      lacksMatch: named ? controlRuledOut(named, mentions) : find && matchRuledOut(find),
-    },
-    unread,
-  );
+  const lacksMatch = named ? controlRuledOut(named, mentions) : find && matchRuledOut(find);
+  const walk = new Walk(page, { ...request, budget, view, lacksMatch }, unread);
 
   const isModalInScope = modal && (!scopes || scopes.some((scope) => scope !== modal && flatContains(scope, modal)));
   let nodes = [isModalInScope && modal, ...(scopes ?? [root])].flatMap((each) => (each ? walk.read(each) : []));

@@ -77,11 +77,8 @@ export function propertiesOf(element: Element, name: string): States {
   if (says("aria-current")) states.current = true;
   if (says("aria-busy")) states.busy = true;
   if (says("aria-sort") && attribute(element, "aria-sort") !== "none") states.sort = attribute(element, "aria-sort")!;
-  if (
-    attribute(element, "draggable") === "true" ||
-    /^(draggable|sortable)/.test(attribute(element, "aria-roledescription") ?? "")
-  )
-    states.draggable = true;
+  const isSortable = /^(draggable|sortable)/.test(attribute(element, "aria-roledescription") ?? "");
+  if (isSortable || attribute(element, "draggable") === "true") states.draggable = true;
   const rowCount = Number(attribute(element, "aria-rowcount"));
   if (rowCount > 0 && rowCount > element.querySelectorAll("tr,[role=row]").length) states.rows = rowCount;
   if (element.matches("a[href][target=_blank i]")) states["new-tab"] = true;

@@ -121,9 +121,11 @@ export function findSuccessor(ref: number): boolean {
   return refs.element(ref)?.isConnected === true;
 }
 
-function passOnTo(elements: Element[], signatures: Signatures): void {
+function passOnTo(elementIds: number[], signatures: Signatures): void {
   if (bySignature.size === 0 || !byRef.values().some(isLost)) return;
-  const fresh = elements.filter((element) => refs.numberOf(element) === undefined);
+  const fresh = elementIds
+    .flatMap((id) => ids.element(id) ?? [])
+    .filter((element) => refs.numberOf(element) === undefined);
   passOn(fresh.flatMap((element) => bySignature.get(signatures.of(element)) ?? []).filter(isLost), signatures);
 }
 
@@ -132,10 +134,8 @@ export function passOnRefs(nodes: OutlineNode[]): void {
   if (byRef.size === 0) return;
   const withIds = [...descendants(nodes)].filter(({ id }) => id !== undefined);
   const signatures = new Signatures();
-  passOnTo(
-    withIds.map(({ id }) => elementOf(id!)),
-    signatures,
-  );
+  const elementIds = withIds.map(({ id }) => id!);
+  passOnTo(elementIds, signatures);
   for (const node of withIds) {
     const element = elementOf(node.id!);
     node.ref ??= refs.numberOf(element);
@@ -168,10 +168,7 @@ export function identify(...nodes: Node[]): number[] {
 /** Numbers the elements from `first` on. One that has a ref by now keeps it. */
 export function assignRefs(elementIds: number[], first: number): number[] {
   const signatures = new Signatures();
-  passOnTo(
-    elementIds.flatMap((id) => ids.element(id) ?? []),
-    signatures,
-  );
+  passOnTo(elementIds, signatures);
   return elementIds.map((id, index) => {
     const element = ids.element(id);
     const known = element && refs.numberOf(element);

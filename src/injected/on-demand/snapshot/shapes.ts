@@ -55,14 +55,7 @@ export function isPainted(element: Element): boolean {
       backgroundImage !== "none" ||
       maskImage !== "none" ||
       parseFloat(borderTopWidth) > 0;
-    return (
-      opacity !== "0" &&
-      (hasFill ||
-        hasGlyph ||
-        each.matches("svg,img,canvas") ||
-        each instanceof SVGElement ||
-        !!shadowOf(each) ||
-        each.textContent.trim() !== "")
-    );
+    const isPicture = each.matches("img,canvas") || each instanceof SVGElement;
+    return opacity !== "0" && (hasFill || hasGlyph || isPicture || !!shadowOf(each) || each.textContent.trim() !== "");
   });
 }

@@ -15,7 +15,7 @@ import { formulaOf } from "../formulas.ts";
 import { edgesOf } from "../inline-marks.ts";
 import { isDecoration } from "../letters.ts";
 import { cellPadder } from "../table-spans.ts";
-import { type Context, contextAround, contextIn } from "./context.ts";
+import { type Context, contextAround, contextIn, isInView } from "./context.ts";
 import {
   describe,
   describeAreas,
@@ -102,7 +102,7 @@ export class Walk {
       return this.#hiddenFileInputs(element, lines);
     }
     const formula = formulaOf(element);
-    if (formula !== undefined) return this.#write(formula, meets(element.getBoundingClientRect(), outer.view), lines);
+    if (formula !== undefined) return this.#write(formula, isInView(element, outer), lines);
     if (this.#isDecoration(element, style, outer)) return this.#hiddenFileInputs(element, lines);
     if (element.localName === "br") return void lines.endLine();
 
@@ -113,13 +113,8 @@ export class Walk {
     if (context.collapsed === element || element.localName === "details") this.hidden.push(element);
     const isShown = style.visibility === "visible" && !context.collapsed;
     if (!isShown && element.matches(FILE_INPUT)) return this.#hiddenFileInputs(element, lines);
-    if (
-      element.localName === "input" &&
-      !isVisible(element) &&
-      this.#page.names.cache.labels(element).some(hiddenToggleOf)
-    ) {
-      return;
-    }
+    const isHiddenInput = element.localName === "input" && !isVisible(element);
+    if (isHiddenInput && this.#page.names.cache.labels(element).some(hiddenToggleOf)) return;
     const { display } = style;
     const code = isShown ? codeOfEditor(element, style, this.#page.editors) : undefined;
     // An input proxy with no frame of its own stands for its editor, although it has no size.
@@ -132,17 +127,10 @@ export class Walk {
     if (!node && isAlike && display !== "inline" && !outer.hasPointer && !outer.inRow) node = { role: "item" };
     if (node) context.inRow = node.role === "row";
     if (node?.role === "button" || node?.role === "link") context.inControl = true;
-    if (
-      node?.id !== undefined &&
-      display === "inline" &&
-      /^(link|clickable)$/.test(node.role) &&
-      isCode(element, style)
-    ) {
-      lines.defer({
-        ...node,
-        name: node.name ?? truncate(normalize(element.textContent), LONGEST_NAME),
-        inView: meets(element.getBoundingClientRect(), context.view),
-      });
+    const isInlineLink = node?.id !== undefined && display === "inline" && /^(link|clickable)$/.test(node.role);
+    if (isInlineLink && isCode(element, style)) {
+      const name = node!.name ?? truncate(normalize(element.textContent), LONGEST_NAME);
+      lines.defer({ ...node!, name, inView: isInView(element, context) });
       node = undefined;
     }
     if (node?.id !== undefined) context.control = element;
@@ -156,8 +144,7 @@ export class Walk {
       const [before, after] = isShown && !context.isLabel ? edgesOf(element, style) : ["", ""];
       separate();
       // A superscript mark whose number is out of view would be a line of its own.
-      if (!this.#options.onlyInView || before !== "^" || meets(element.getBoundingClientRect(), context.view))
-        lines.write(before);
+      if (!this.#options.onlyInView || before !== "^" || isInView(element, context)) lines.write(before);
       const start = lines.nodes.length;
       this.#content(element, style, lines, context, isShown);
       lines.write(after);
@@ -171,10 +158,8 @@ export class Walk {
     const inner = new Lines();
     this.#content(element, style, inner, context, isShown);
     const hasOptions = element.matches("select,input[list]");
-    if (hasOptions)
-      inner.add(
-        describeOptions(element, node.role === "listbox", element === this.#root || this.#options.budget === Infinity),
-      );
+    const wantsAll = element === this.#root || this.#options.budget === Infinity;
+    if (hasOptions) inner.add(describeOptions(element, node.role === "listbox", wantsAll));
     if (element instanceof HTMLImageElement && element.useMap) inner.add(describeAreas(element, this.#page));
     const content = inner.endLine().nodes;
     node.inView =
@@ -223,7 +208,7 @@ export class Walk {
     let inCode: boolean | undefined;
     const writeGenerated = (pseudo: "::before" | "::after"): void => {
       const text = hasText && this.#generated(element, pseudo);
-      if (text) this.#write(text, meets(element.getBoundingClientRect(), context.view), lines);
+      if (text) this.#write(text, isInView(element, context), lines);
     };
     writeGenerated("::before");
     for (const child of children) {
@@ -240,43 +225,34 @@ export class Walk {
     writeGenerated("::after");
     const datetime = hasText && !element.matches("del,ins") && attribute(element, "datetime");
     if (datetime && !element.textContent.includes(datetime))
-      this.#write(
-        ` [datetime=${truncate(datetime.replace(/[[\]]/g, ""), 40)}]`,
-        meets(element.getBoundingClientRect(), context.view),
-        lines,
-      );
+      this.#write(` [datetime=${truncate(datetime.replace(/[[\]]/g, ""), 40)}]`, isInView(element, context), lines);
   }
 
   /** The text without its gutter, and the controls that the editor has open. */
   #editor(frame: Element, node: OutlineNode, code: DrawnCode, lines: Lines, context: Context): void {
-    const inView = meets(frame.getBoundingClientRect(), context.view);
+    const inView = isInView(frame, context);
     if (this.#options.onlyInView && !inView) return;
     const inner = new Lines();
-    inner.add(
-      code.lines.join("")
-        ? code.lines.map((line) => ({ role: "text", text: protectSpaces(line), inView, isCode: true }))
-        : [],
-    );
+    const texts = code.lines.join("") ? code.lines : [];
+    inner.add(texts.map((line) => ({ role: "text", text: protectSpaces(line), inView, isCode: true })));
     const controls = [...frame.querySelectorAll("input,button,[role=button],[role=dialog],[role=listbox]")];
     for (const control of controls)
       if (
-        meets(control.getBoundingClientRect(), context.view) &&
+        isInView(control, context) &&
         !control.closest("[aria-hidden=true]") &&
         !/\bfold/i.test(control.ariaLabel ?? "") &&
         !controls.some((other) => other !== control && other.contains(control))
       )
         this.#element(control, inner, context);
     this.#spent += code.lines.join().length;
-    lines.add([
-      { ...node, states: { ...node.states, ...(code.isPartial && { partial: true }) }, inView, children: inner.nodes },
-    ]);
+    const states = { ...node.states, ...(code.isPartial && { partial: true as const }) };
+    lines.add([{ ...node, states, inView, children: inner.nodes }]);
   }
 
   #addBox(node: OutlineNode, { x, y, scale }: Placement): void {
     const element = elementOf(node.id!);
-    const { left, top, width, height } = (
-      isInputProxy(element) ? editorFrame(element) : element
-    ).getBoundingClientRect();
+    const drawn = isInputProxy(element) ? editorFrame(element) : element;
+    const { left, top, width, height } = drawn.getBoundingClientRect();
     const box = [x + left * scale, y + top * scale, width * scale, height * scale].map(Math.round).join();
     if (width + height > 0) node.states = { box, ...node.states };
   }
