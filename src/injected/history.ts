@@ -52,14 +52,16 @@ export const now = (): number => performance.timeOrigin + performance.now();
 let watchUntil = 0;
 let isReadingDue = false;
 let isLarge = false;
-const observer = new MutationObserver(() => {
+const observer = new MutationObserver(readSoon);
+
+function readSoon(): void {
   observer.disconnect();
   if (isReadingDue || now() > watchUntil) return;
   isReadingDue = true;
   // What is there at the start of a frame is what gets painted.
   if (isLarge) setTimeout(() => requestAnimationFrame(readTexts), PAUSE_MS);
   else requestAnimationFrame(readTexts);
-});
+}
 
 function* textNodes(root: Node, budget: { nodes: number }): Generator<Text> {
   observer.observe(root, CHANGES);
@@ -166,6 +168,7 @@ export function keepHistory(): void {
   for (const type of Object.keys(VERBS)) addEventListener(type, onInput, { capture: true, passive: true });
   addEventListener("scroll", () => record("scroll"), { capture: true, passive: true });
   addEventListener("resize", () => record("resize"));
-  observer.disconnect();
   watchTexts();
+  // Until the first frame, the observer would only slow the parser, for which every node is a change.
+  readSoon();
 }
