@@ -26,11 +26,11 @@ export class WriteLog {
   readonly #ofExchange = new WeakMap<Exchange, Write>();
   readonly #causedUntil = new WeakMap<object, number>();
   #inputs = 0;
-  #firstStepAt: number | undefined;
+  firstStepAt: number | undefined;
 
   onStep(title: string): void {
     this.#step = title;
-    this.#firstStepAt ??= Date.now();
+    this.firstStepAt ??= Date.now();
   }
 
   onInput(tab: object): void {
@@ -67,7 +67,7 @@ export class WriteLog {
 
   /** A few words on what sent a write, unless that was the last click or key. */
   causeOf(requestId: string, sentAt: number): string | undefined {
-    if (sentAt < (this.#firstStepAt ?? 0)) return "in an earlier call";
+    if (sentAt < (this.firstStepAt ?? 0)) return "in an earlier call";
     const write = this.#writes.find((each) => each.requestId === requestId);
     const step = write?.step;
     if (!step) return write || !this.#step ? undefined : "by the page";

@@ -34,6 +34,8 @@ export interface OutlineNode {
   inView?: boolean;
   /** It is outside the modal in the document, but drawn over it. */
   isOverModal?: boolean;
+  /** It is in a menu or a window that floats above the page. */
+  isRaised?: boolean;
   /** Its `class`, by which a diff sees a change that nothing else marks. */
   classes?: string;
   /** One of many like it, and not among the first or the last. */

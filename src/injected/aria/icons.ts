@@ -25,6 +25,10 @@ export function withoutIcons(name: string, element?: Element): string {
   let words = withoutGlyphs(name);
   const hasParts = element?.firstElementChild && !element.hasAttribute("aria-label");
   for (const part of hasParts ? element.querySelectorAll("*").values().take(MOST_PARTS) : []) {
+    // An icon's `alt` often repeats the words after it.
+    const alt = part.localName === "img" ? normalize(part.getAttribute("alt") ?? "") : "";
+    const after = words.slice(alt.length).trimStart();
+    if (alt && words.startsWith(alt) && after.startsWith(alt)) words = after;
     const ligature = ligatureOf(part);
     if (!ligature) continue;
     const rest = words.startsWith(ligature)

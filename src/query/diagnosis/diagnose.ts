@@ -13,7 +13,7 @@ import { revealClosedRoots } from "../closed-roots.ts";
 import { findMatches, findOne, type Target } from "../find.ts";
 import { ask, type Matches, queryDocument } from "../matches.ts";
 import { shownUrl } from "../on-demand.ts";
-import { inert } from "../snapshot/format.ts";
+import { inert, quoted } from "../snapshot/format.ts";
 import { fitting, inTime, lineFor, otherTabs, readableFrames } from "./report.ts";
 import { suggestLocators } from "./suggest.ts";
 
@@ -131,6 +131,9 @@ class Miss {
     const hasScope = failedAt > 0 && !/^(has|hasText|and|or|visible)$/.test(step.kind);
     const scope = hasScope ? await queryDocument(this.#world, this.#steps.slice(0, failedAt), "one") : undefined;
     if (wanted) lines.push(...(await this.#closest({ ...wanted, scopeIds: scope?.ids })));
+    const branches = this.isPlain ? [] : await this.#world.call("diagnosis.closedBranches");
+    if (branches.length > 0)
+      lines.push(`It may be in a closed branch, which press("ArrowRight") opens: ${branches.map(quoted).join(", ")}`);
     if (await this.#world.call("diagnosis.isMostlyCanvas"))
       lines.push(
         "Most of the page is a canvas, where locators see nothing. Use page.screenshot() and page.mouse.click(x, y).",

@@ -120,6 +120,8 @@ function isBlank(node: OutlineNode): boolean {
 /** Leaves out the tables and lists that only arrange controls, and the targets of links within the page. */
 function withoutLayout(node: OutlineNode): OutlineNode[] {
   if (node.name && /^#[^/!]/.test(node.url ?? "")) delete node.url;
+  if (node.role === "columnheader" && node.id !== undefined && !node.name && !node.children)
+    Object.assign(node, { name: node.text, text: undefined });
   if (!node.children) return [node];
   const hadTable = node.children.some(({ role }) => role === "table");
   node.children = node.children.flatMap(withoutLayout);
@@ -127,7 +129,7 @@ function withoutLayout(node: OutlineNode): OutlineNode[] {
   // A panel starts to scroll as it fills, which must not make a change of every line in it.
   if (node.role === "scrollable" && !node.name) return [Object.assign(node, { children: undefined }), ...content];
   const isControl = ({ id, children }: OutlineNode): boolean => id !== undefined && !children;
-  if (node.role === "listitem" && isWrapper({ ...node, states: undefined }) && !node.text && content.length === 1) {
+  if (node.role === "listitem" && !node.name && !node.text && content.length === 1) {
     const [entry] = content as [OutlineNode];
     if (isControl(entry)) return [Object.assign(entry, { states: { ...entry.states, ...node.states } })];
   }

@@ -70,7 +70,7 @@ export async function describePage(world: World, request: LookRequest): Promise<
   const { tab } = world.frame;
   const budget = Math.min(Math.max(maxChars, DEFAULT_MAX_CHARS) * 2, 1e9);
   const [outline, stored, wall] = await Promise.all([
-    readOutline(world, { rootId, budget, kind: `${key} ${budget}`, isDiff: true }),
+    readOutline(world, { rootId, budget, kind: `${key} ${budget}`, isDiff: true, skipsParked: true }),
     swapStored<Seen>(world, key),
     request.isForReport || world.frame.parent ? [] : describeWall(world),
     world.call("reportAlerts"),
@@ -106,7 +106,7 @@ export async function describePage(world: World, request: LookRequest): Promise<
   const chosen = isDiff ? changes : whole;
   const { lines: tight, needless } = isLarge
     ? { lines: chosen, needless: [] }
-    : tighten(chosen, rootId === undefined ? lines : undefined);
+    : tighten(chosen, lines, rootId === undefined);
   const noChanges = seen?.isCut
     ? "No changes since the last look, which was cut: raise maxChars."
     : "No changes since the last look.";

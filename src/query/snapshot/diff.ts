@@ -10,7 +10,7 @@ const MOST_CHANGES = 2000;
 const ANCHOR_LEVELS = 4;
 /** With more than these, the page has changed its theme or its layout, and not a selection. */
 const MOST_RESTYLED = 6;
-const PASSING_CLASS = /focus|hover|over$|ripple|anim|transition|enter|leave|touched|dirty|valid|pristine/i;
+const PASSING_CLASS = /^(odd|even)$|focus|hover|over$|ripple|anim|transition|enter|leave|touched|dirty|valid|pristine/i;
 
 type Entry = Remembered["lines"][number];
 
@@ -102,7 +102,7 @@ function classChange([, , , was = ""]: Entry, [, , , is = ""]: Entry): OutlineNo
 export function changedLines(before: Entry[], now: Entry[], lines: Line[], isLook = false): Line[] | undefined {
   // To a look, what is redrawn as it was is no change, unless it has no name and so needs its new ref.
   const hasNames = ({ node }: Line): boolean =>
-    membersOf(node).every(({ id, name, text }) => id === undefined || name || text);
+    membersOf(node).every(({ id, name, text, children }) => id === undefined || name || text || children);
   const named = new Set(isLook ? now.filter((_, at) => hasNames(lines[at]!)).map(([, written]) => written) : []);
   const keyOf: KeyOf = (entry) => entry.slice(0, named.has(entry[1]) ? 2 : 3).join("\t");
   const pairs = new Map<Entry, Entry>();

@@ -74,6 +74,7 @@ function byNeed(lines: Line[], parents: number[], room: number, isLook: boolean)
     ),
     within(FORM_SHARE, [...form.filter(inView), ...form.filter((index) => !inView(index) && !isRepeated[index])]),
     within(OUTLINE_SHARE, outline),
+    within(FORM_SHARE, isLook ? where(({ isRaised }, index) => isRaised && inView(index)) : []),
     isLook ? [] : within(CONTROLS_SHARE, controls.filter(isOutOfView)),
     // A sidebar comes before the content in the document, but matters less.
     isLook ? where(({ role }, index) => inView(index) && !inNavigation[index] && role !== "link") : [],

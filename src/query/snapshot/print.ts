@@ -35,16 +35,17 @@ export function remarks(tab: Tab, outline: PageOutline, work: string | undefined
       : "";
   // The label of its button may differ from the sign that is drawn on it.
   const gone = alerts.filter(({ text }) => !shown.includes(wordsIn(text).slice(0, 8).join("")));
+  const earlier = gone.filter(({ time }) => time < (tab.session.writes.firstStepAt ?? 0));
+  const told = [
+    ...earlier.slice(-1).map(({ text }) => `alert ${quoted(text)} in an earlier call`),
+    ...gone.slice(earlier.length).map(({ text }) => `alert ${quoted(text)}`),
+  ];
   return [
     outline.isPdf && "This is a PDF. page.readPdf(page.url()) gives its text.",
     outline.collapsedMatches.length > 0 &&
       `It is inside what is collapsed; click that to open it: ${outline.collapsedMatches.map(quoted).join(", ")}`,
     work && `Still at work: ${inert(work.replace(`${URL.parse(tab.url)?.origin}/`, "/"))}.`,
-    gone.length > 0 &&
-      `Came and went: ${gone
-        .slice(-MOST_ALERTS)
-        .map(({ text }) => `alert ${quoted(text)}`)
-        .join(", ")}`,
+    told.length > 0 && `Came and went: ${told.slice(-MOST_ALERTS).join(", ")}`,
   ].filter((line) => typeof line === "string" && line !== "") as string[];
 }
 

@@ -1,5 +1,5 @@
 // Shortens a long look by what an agent seldom needs. A clipped text says so.
-import { ITEM, membersOf, type OutlineNode } from "../../core/shared/outline.ts";
+import { isToggle, ITEM, membersOf, type OutlineNode } from "../../core/shared/outline.ts";
 import { truncate } from "../../core/text.ts";
 import { blocksOf, type Line, nodesOf, parentsOf, sizeOf } from "./format.ts";
 import { ENTRY, foldRows, isField, membersIn, runsOf } from "./fold.ts";
@@ -55,7 +55,9 @@ function withoutBoxes(lines: Line[], depth = 0): Line[] {
 /** A label is often a link to help, with the name of its field. */
 function isLabelOf(neighbours: (OutlineNode | undefined)[], { role, name }: OutlineNode): boolean {
   const isSame = (field: OutlineNode): boolean => field.name?.replace(/:$/, "") === name!.replace(/:$/, "");
-  return role === "link" && !!name && neighbours.some((each) => each && isField(each) && isSame(each));
+  return (
+    role === "link" && !!name && neighbours.some((each) => each && isField(each) && !isToggle(each) && isSame(each))
+  );
 }
 
 function withoutLinkedLabels(lines: Line[]): Line[] {
@@ -70,7 +72,8 @@ function withoutLinkedLabels(lines: Line[]): Line[] {
 
 function isEntry(node: OutlineNode): boolean {
   const { role, name, states, text, parts, children } = node;
-  return ENTRY.test(role) && !!(name ?? states?.icon) && !text && !parts && !children && !isField(node);
+  const isOfKind = ENTRY.test(role) || role === "columnheader";
+  return isOfKind && !!(name ?? states?.icon) && !text && !parts && !children && !isField(node);
 }
 
 /** One line for several. */
@@ -145,7 +148,7 @@ function clipOptions({ states }: OutlineNode): void {
   const options = states.options.split(" | ");
   const unread = Number(/^… (\d+) more$/.exec(options.at(-1)!)?.[1] ?? 1);
   let size = 0;
-  const kept = options.filter((option) => (size += option.length + 3) <= LONGEST_OPTIONS);
+  const kept = options.filter((option) => (size += option.length + 3) <= LONGEST_OPTIONS / (unread > 1 ? 2 : 1));
   states.options = [...kept, `… ${options.length - kept.length + unread - 1} more`].join(" | ");
 }
 
@@ -166,17 +169,21 @@ function clipTexts(lines: Line[]): void {
   }
 }
 
-/** `page` is all that was read, unless that is only a part. `needless` is left out with no mark. It changes the nodes in place. */
-export function tighten(lines: Line[], page?: Line[]): { lines: Line[]; needless: Set<OutlineNode> } {
+/** `page` is all that was read, and `needless` what is left out with no mark. It changes the nodes in place. */
+export function tighten(
+  lines: Line[],
+  page: Line[],
+  isWholePage = true,
+): { lines: Line[]; needless: Set<OutlineNode> } {
   if (sizeOf(lines) <= SHORT_LOOK) return { lines: foldRows(lines), needless: new Set() };
   for (const { node } of lines) membersOf(node).forEach(dropDetails);
   const folded = foldRows(lines);
-  const reachedByName = findNeedlessRefs(page ?? []);
+  const reachedByName = findNeedlessRefs(page);
   const tight = withoutBoxes(joinSentences(joinRuns(withoutLinkedLabels(folded))));
   for (const { node } of tight) shareRoles(node);
   dropRepeatedOptions(tight);
-  if (page && sizeOf(tight) > SHORT_LOOK) clipTexts(tight);
-  const isLong = sizeOf(tight) > MEDIUM_LOOK;
+  if (isWholePage && sizeOf(tight) > SHORT_LOOK) clipTexts(tight);
+  const isLong = isWholePage && sizeOf(tight) > MEDIUM_LOOK;
   const joinedNodes = nodesOf(tight.filter(({ standsFor }) => standsFor));
   for (const node of reachedByName) if (isLong || joinedNodes.has(node)) delete node.id;
   return { lines: tight, needless: nodesOf(folded).difference(nodesOf(tight)) };

@@ -196,6 +196,27 @@ test.full(
   },
 );
 
+test("a look leaves out closed menus that are only out of reach, and a click prefers what can be seen", async ({
+  ego,
+  open,
+}) => {
+  const hit = (name) => `onclick="document.title = '${name}'"`;
+  await open(`<ul style="position:absolute;left:-999em"><li><a href=# ${hit("parked")}>Tags</a><li><a href=#>Export</a></ul>
+    <div style="position:fixed;bottom:0;opacity:0">Loading</div><p role=status style="position:absolute;left:-999em">Saved</p>
+    <a href=# ${hit("seen")}><img alt=Tags width=9 height=9>Tags</a>
+    <div tabindex=0>Story <i class=material-icons onclick="parentNode.className = 'marked'">star</i></div>`);
+  const [look, title, count] = await ego.value(async () => {
+    await page.control("Tags").click();
+    return [await page.look(), await page.title(), await page.control("Export").count()];
+  });
+  assert.deepEqual(body(look.replace(" [focused]", "")), [
+    "status: Saved",
+    'link "Tags"',
+    'clickable: Story | clickable "star"',
+  ]);
+  assert.deepEqual([title, count], ["seen", 1]);
+});
+
 test("a click on a container keeps off the controls in it, or fails", async ({ ego, open }) => {
   const logs = (name) => `onclick="hits.push('${name}'); event.stopPropagation()"`;
   const flex = "display:flex;justify-content:space-between;width:300px";

@@ -1,3 +1,3 @@
 export { whatHides, whatReveals } from "./hidden-reason.ts";
 export { locatorCandidates } from "./locator-candidates.ts";
-export { isMostlyCanvas, nearMatches } from "./near-matches.ts";
+export { closedBranches, isMostlyCanvas, nearMatches } from "./near-matches.ts";

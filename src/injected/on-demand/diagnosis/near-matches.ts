@@ -41,6 +41,7 @@ const WITH_OWN_NAME =
   "a[href],button,summary,label,option,h1,h2,h3,h4,[role=button],[role=link],[role=option],[role=tab]";
 const LONGEST_NAME = 60;
 const TIME_LIMIT_MS = 500;
+const MOST_BRANCHES = 6;
 const LEAST_SCORE = 0.35;
 
 function isSimilarRole(a: string | undefined, b: string): boolean {
@@ -135,6 +136,13 @@ export function nearMatches(
     .take(most)
     .map(({ element, ...rest }) => ({ id: idOf(element), ...rest }))
     .toArray();
+}
+
+/** The closed branches of trees, whose entries are often not in the document yet. */
+export function closedBranches(): string[] {
+  const names = new NameLookup();
+  const closed = names.cache.queryAll(document, "[role=treeitem][aria-expanded=false]").filter(isVisible);
+  return closed.slice(0, MOST_BRANCHES).map((branch) => shownName(names, branch, "treeitem").name);
 }
 
 export function isMostlyCanvas(): boolean {

@@ -21,7 +21,11 @@ export interface Context {
   /** Its text is the name of a control. */
   isLabel?: boolean;
   inRow?: boolean;
+  /** It floats above the page, as a menu or a window does. */
+  isRaised?: boolean;
 }
+
+const RAISED_Z_INDEX = 1000;
 
 export function isInView(element: Element, { view }: Context): boolean {
   return meets(element.getBoundingClientRect(), view);
@@ -55,5 +59,6 @@ export function contextIn(element: Element, style: CSSStyleDeclaration, outer: C
     inControl: outer.inControl,
     isLabel: outer.isLabel || (outer.depth > 0 && namesItsControl(element)),
     inRow: outer.inRow,
+    isRaised: outer.isRaised || (style.position !== "static" && Number(style.zIndex) >= RAISED_Z_INDEX),
   };
 }

@@ -234,7 +234,7 @@ export function describe(
   if (Object.keys(states).length > 0) node.states = states;
   if (tag === "a" || tag === "area") node.url = linkTarget(element, page.origin);
   if (pdf) node.url = pdf;
-  if (hasRef && isChoice && element.hasAttribute("class")) node.classes = attribute(element, "class")!;
+  if (isChoice && element.hasAttribute("class")) node.classes = attribute(element, "class")!;
   return hasRef ? giveRef(node, element) : node;
 }
 

@@ -1,7 +1,13 @@
 // The call that reads a document for a snapshot, a look or a search.
 import type { NamedStep } from "../../../core/selectors/locator-steps.ts";
 import { type Edges, overlap } from "../../../core/shared/geometry.ts";
-import { onlyInteractive, onlyMatching, type OutlineNode, type Placement } from "../../../core/shared/outline.ts";
+import {
+  descendants,
+  onlyInteractive,
+  onlyMatching,
+  type OutlineNode,
+  type Placement,
+} from "../../../core/shared/outline.ts";
 import { textMatcher, type TextPattern } from "../../../core/text.ts";
 import { isCustomElement } from "../../aria/roles.ts";
 import { elementOf, idOf, ids, withNodes, type WithNodes } from "../../dom/registry.ts";
@@ -15,6 +21,7 @@ import { matchingControls, RANK } from "../names/controls.ts";
 import { type Answers, NameLookup } from "../names/name-lookup.ts";
 import { findMentions } from "../names/within.ts";
 import { passOnRefs } from "./refs.ts";
+import { isInParked } from "./parked.ts";
 import { controlRuledOut, matchRuledOut, Unread } from "./repeated-rows.ts";
 import { Walk } from "./walk.ts";
 
@@ -29,6 +36,8 @@ export interface OutlineRequest {
   budget?: number;
   interactive: boolean;
   onlyInView: boolean;
+  /** Leaves out the closed menus that are only moved out of reach. */
+  skipsParked?: boolean;
   find?: TextPattern;
   view?: Edges;
   /** Set if each ref is to have its box, and shapes are to be listed. */
@@ -92,8 +101,14 @@ export function outline(request: OutlineRequest): WithNodes<Outline> {
   const isModalInScope = modal && (!scopes || scopes.some((scope) => scope !== modal && flatContains(scope, modal)));
   let nodes = [isModalInScope && modal, ...(scopes ?? [root])].flatMap((each) => (each ? walk.read(each) : []));
   if (named && root) nodes = matchingControls(nodes, { step: named, names, modal, scopes: scopes ?? [root], mentions });
-  if (modal)
-    for (const node of nodes) if (node.id !== undefined && isOver(modal, elementOf(node.id))) node.isOverModal = true;
+  // What is in a closed menu gives way to a whole name that can be seen, but never to a part of one.
+  for (const node of named?.kind === "control" && nodes.length > 1 ? nodes : [])
+    if (node.role !== "iframe" && isInParked(elementOf(node.id!), names.cache))
+      node.rank = Math.max(node.rank!, RANK.wholeOther) + 0.25;
+  for (const node of modal ? nodes : []) {
+    const control = descendants([node]).find(({ id }) => id !== undefined);
+    if (control && isOver(modal!, elementOf(control.id!))) node.isOverModal = true;
+  }
   if (!named) passOnRefs(nodes);
   if (find) nodes = onlyMatching(nodes, find);
   if (interactive) nodes = onlyInteractive(nodes);

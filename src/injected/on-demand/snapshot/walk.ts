@@ -28,6 +28,7 @@ import {
 } from "./describe.ts";
 import { GridOrder } from "./grid-order.ts";
 import { Lines } from "./lines.ts";
+import { isParked } from "./parked.ts";
 import { findRepeats, type Unread } from "./repeated-rows.ts";
 import { LONGEST_NAME, simplify, withoutRepeatedLabels } from "./simplify.ts";
 import { groupOfChoices, nameUnnamed } from "./unnamed.ts";
@@ -38,6 +39,7 @@ export interface WalkOptions {
   /** Only controls count against the budget. */
   interactive: boolean;
   onlyInView: boolean;
+  skipsParked?: boolean;
   /** Whether a search can pass over a repeated element. */
   lacksMatch?: (element: Element) => boolean;
   /** The part of the viewport that shows in the tab. */
@@ -97,7 +99,7 @@ export class Walk {
     checkDepth(outer.depth);
     if (element === this.#page.modal && element !== this.#root) return;
     const style = getComputedStyle(element);
-    if (!isDrawn(element, style)) {
+    if (!isDrawn(element, style) || (this.#options.skipsParked && outer.depth > 0 && isParked(element, style))) {
       this.hidden.push(element);
       return this.#hiddenFileInputs(element, lines);
     }
@@ -124,7 +126,9 @@ export class Walk {
     else if (isShown) node = describe(element, style, { ...context, hasPointer: outer.hasPointer }, this.#page);
     if (node && code) return this.#editor(element, node, code, lines, context);
     if (node?.id === undefined) this.plain.push(element);
-    if (!node && isAlike && display !== "inline" && !outer.hasPointer && !outer.inRow) node = { role: "item" };
+    if (!node && isAlike && display !== "inline" && !outer.hasPointer && !outer.inRow)
+      node = { role: "item", classes: attribute(element, "class") ?? undefined };
+    if (node && context.isRaised) node.isRaised = true;
     if (node) context.inRow = node.role === "row";
     if (node?.role === "button" || node?.role === "link") context.inControl = true;
     const isInlineLink = node?.id !== undefined && display === "inline" && /^(link|clickable)$/.test(node.role);
@@ -194,11 +198,17 @@ export class Walk {
   #isDecoration(element: Element, style: CSSStyleDeclaration, { hasPointer, inControl, control }: Context): boolean {
     if (element === this.#root) return false;
     if (isEditorTrim(element) || isHiddenCopy(element)) return true;
-    const ligature = control && !this.#page.listening.has(element) && ligatureOf(element);
-    if (ligature && /\p{L}/u.test(control.textContent.replace(ligature, ""))) return true;
+    const takesClicks = (): boolean => this.#page.listening.has(element) || (!hasPointer && invitesPointer(style));
+    const ligature = control && ligatureOf(element);
+    if (
+      ligature &&
+      (inControl || !element.hasAttribute("onclick")) &&
+      !takesClicks() &&
+      /\p{L}/u.test(control.textContent.replace(ligature, ""))
+    )
+      return true;
     if (!isDecoration(element) || (this.#page.showsShapes && !inControl)) return false;
-    if (inControl) return true;
-    return !this.#page.listening.has(element) && (hasPointer || !invitesPointer(style));
+    return inControl || !takesClicks();
   }
 
   #content(element: Element, style: CSSStyleDeclaration, lines: Lines, context: Context, isShown: boolean): void {
