@@ -54,7 +54,8 @@ test("polling, streams and endless animations do not hold it up, and work that n
     return [first, await page.settle({ timeout: 500 }), await page.snapshot(), await page.look({ timeout: 1500 })];
   });
   assert.deepEqual(seen.slice(0, 2), [true, false]);
-  for (const text of seen.slice(2)) assert.match(text, /Still at work: waiting for GET .*\/never/);
+  // The latest request is named, and a poll that follows the click closely may be under way too.
+  for (const text of seen.slice(2)) assert.match(text, /Still at work: waiting for GET \/(never|now and \d more)/);
 });
 
 test.full("networkidle waits again after input", async ({ ego, open }) => {
