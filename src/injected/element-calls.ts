@@ -1,20 +1,19 @@
 // All that a script can ask of one element. Each takes the element first.
-import type { Blocked } from "../core/blocked.ts";
 import { DomCache } from "./dom/cache.ts";
 import { elementOf, idOf } from "./dom/registry.ts";
 import { controlOf, isDisabled, isReadOnly, isTextField, isUnloadedFrame } from "./dom/states.ts";
 import { attribute, preview, selfAndAncestors } from "./dom/tree.ts";
 import { isVisible } from "./dom/visibility.ts";
 import { innerTexts } from "./dom/visible-text.ts";
-import { actionPoint, boundingBox, INERT, pointThroughFrame, reveal } from "./input/actionability.ts";
+import { actionPoint, boundingBox, pointThroughFrame, reveal } from "./input/actionability.ts";
 import { pointsFromFrame } from "./input/click-points.ts";
 import { editorOf, isInputProxy } from "./input/editors.ts";
-import { DROPDOWNS, fieldOf, keptText } from "./input/fields.ts";
+import { DRAWN_DROPDOWNS, DROPDOWNS, fieldOf, keptText, whyNotFillable } from "./input/fields.ts";
 import { beginFill, focusField, leaveFilled } from "./input/fill.ts";
 import { focusForKeys, guardField, hasFocus, selectContents } from "./input/forms.ts";
 import { selectOptions } from "./input/select.ts";
 import { checked, isFinallyChecked } from "./input/toggle.ts";
-import { drop, dropFiles, fileInput, findFileInput, setFiles, uploadedFiles, watchUpload } from "./input/uploads.ts";
+import { drop, dropFiles, fileInput, setFiles, uploadedFiles, watchUpload } from "./input/uploads.ts";
 
 /** Whether the two are, or are close parts of, like items of one list. Two plain boxes are a thing and its drop zone. */
 function isInListWith(element: Element, otherId: number): boolean {
@@ -39,6 +38,7 @@ export const reads = {
   checked,
   isFinallyChecked,
   keptText,
+  whyNotFillable,
   boundingBox,
   pointsFromFrame,
   attribute,
@@ -58,14 +58,7 @@ export const reads = {
   setFiles,
   watchUpload,
   uploadedFiles,
-  /** Null if it has none, and so has to be clicked or dropped on. */
-  fileInput(element: Element): { id: number; multiple: boolean; takesFolder: boolean } | Blocked | null {
-    const input = controlOf(element).matches("input:not([type=button],[readonly]),textarea,select")
-      ? fileInput(element)
-      : findFileInput(element);
-    if (input?.closest("[inert]")) return INERT;
-    return input ? { id: idOf(input), multiple: input.multiple, takesFolder: input.webkitdirectory } : null;
-  },
+  fileInput,
 
   innerText(element: Element): string {
     if (element instanceof HTMLElement) return innerTexts([element])[0]!;
@@ -92,6 +85,9 @@ export const reads = {
     if (field.matches("[role=slider],[role=spinbutton]")) return attribute(field, "aria-valuenow") ?? "";
     const readOnly = field.querySelectorAll("[role=textbox]");
     if (readOnly.length === 1) return { widget: "editor", id: idOf(readOnly[0]!) };
+    const selects = new DomCache(true).queryAll(field, "select").filter(isVisible);
+    if (selects.length === 1) return (selects[0] as HTMLSelectElement).value;
+    if (field.matches(DRAWN_DROPDOWNS)) return { widget: "dropdown", id: idOf(field) };
     throw new Error(
       `${preview(control)} is not an <input>, <textarea>, <select>, a dropdown or an editor; use textContent()`,
     );

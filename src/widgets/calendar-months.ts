@@ -2,7 +2,7 @@
 import { wheelAction } from "../actions/pointer.ts";
 import type { Arrow, Calendar, Overview } from "../injected/on-demand/widgets/calendar.ts";
 import type { PageElement } from "../tab/world.ts";
-import { ask, clickOn, lookWhenSettled, pointTo, pollFrames, REACTION_MS, retype } from "./gestures.ts";
+import { ask, clickOn, lookWhenSettled, pointTo, pollFrames, pollUntilStill, REACTION_MS, retype } from "./gestures.ts";
 
 const MOST_ROUNDS = 12;
 const MOST_OVERVIEW_CLICKS = 130;
@@ -33,11 +33,9 @@ export class MonthTurner {
    * shows two views at once, as it does while they slide.
    */
   async #afterTurn({ months }: Calendar, byAtLeast = 1): Promise<Calendar | null> {
-    return await pollFrames(
-      this.#field,
-      this.#read,
-      (now) => now?.months.length === months.length && Math.abs(now.months[0]! - months[0]!) >= byAtLeast,
-    );
+    const hasMoved = (now: Calendar | null): boolean =>
+      now?.months.length === months.length && Math.abs(now.months[0]! - months[0]!) >= byAtLeast;
+    return await pollFrames(this.#field, this.#read, hasMoved);
   }
 
   /** A list of years may hold only those around the one that is shown. */
@@ -145,11 +143,7 @@ export class MonthTurner {
       calendar = await this.#afterTurn(before, arrow ? clicks * (stride ?? 1) : 1);
       // While months slide, the new caption may stand over the old days.
       if (calendar?.day) {
-        await pollFrames(
-          this.#field,
-          () => this.#field.world.call("workAfterAFrame"),
-          (now) => !now.work && !now.hasChanged,
-        );
+        await pollUntilStill(this.#field, async () => null, REACTION_MS);
         calendar = await this.#read();
       }
       const moved = calendar ? calendar.months[0]! - before.months[0]! : 0;

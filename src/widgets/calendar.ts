@@ -16,10 +16,10 @@ import {
   closePopup,
   lookWhenSettled,
   pollFrames,
+  pollUntilStill,
   pollWhileBusy,
   press,
   pressEnter,
-  REACTION_MS,
   retype,
 } from "./gestures.ts";
 import { fillSegments } from "./segments.ts";
@@ -111,7 +111,9 @@ class DatePicker implements Widget<string> {
       // A plain field need not be clickable to be filled.
       if (!isTypable && !(await clickOn(surface))) continue;
       if (isTypable && isBlocked(await tryPointer(surface, clickAction({}), {}, 0))) await this.#field.call("focus");
-      calendar = await (isTypable ? this.#lookWhileChanging() : pollWhileBusy(this.#field, this.#look, Boolean));
+      calendar = await (isTypable
+        ? pollUntilStill(this.#field, this.#look)
+        : pollWhileBusy(this.#field, this.#look, Boolean));
     }
     if (!calendar && this.picking.hasPopup) {
       await press(this.#field, "Alt+ArrowDown");
@@ -120,7 +122,7 @@ class DatePicker implements Widget<string> {
     // Some open only as the field gets the focus. Really leaving it first would end the editing of a table's cell.
     if (!calendar && hadFocus) {
       await this.#field.call("repeatFocusEvents");
-      calendar = await this.#lookWhileChanging();
+      calendar = await pollUntilStill(this.#field, this.#look);
     }
     if (isFirst && calendar) {
       const readings = daysIn((await this.#shown()) ?? "", this.#day, this.picking.language);
@@ -132,15 +134,6 @@ class DatePicker implements Widget<string> {
       this.#oldDays = onShow.length > 0 && !isInDoubt ? onShow : days;
     }
     return calendar;
-  }
-
-  async #lookWhileChanging(): Promise<Calendar | null> {
-    const { world } = this.#field;
-    const look = async (): Promise<[Calendar | null, isQuiet: boolean]> => {
-      const { work, hasChanged, wantsFrame } = await world.call("workAfterAFrame");
-      return [await this.#look(), !work && !hasChanged && !wantsFrame];
-    };
-    return (await pollFrames(this.#field, look, ([calendar, isQuiet]) => calendar ?? isQuiet, REACTION_MS / 2))[0];
   }
 
   async #reopen(): Promise<Calendar | null> {

@@ -16,7 +16,7 @@ export async function fillCell(cell: PageElement, target: Target, text: string):
       const editor = await pollFrames(cell, findEditor, Boolean, REACTION_MS / 4);
       if (editor) return world.element(editor.id);
     }
-    throw new Error(`${world.progress.title}: ${await ask(cell, "whyNotFillable")}`);
+    throw new Error(`${world.progress.title}: ${(await cell.call("whyNotFillable")) as string}`);
   };
   const read = async (): Promise<string | undefined> => (await world.call("widgets.cellText")) ?? undefined;
   const widget: Widget<string> = {

@@ -211,7 +211,7 @@ class DropdownWidget implements Widget<Wanted[]> {
     const choice = isUntouched ? this.#before : await this.#look();
     if (!choice || this.#dropdown.isList) return false;
     // Text in its input may have been typed, and never picked.
-    const isOnlyTyped = choice.texts.length === 0 && choice.chips.length === 0 && !choice.held;
+    const isOnlyTyped = choice.texts.length + choice.chips.length === 0 && !choice.held && this.#popup.list.searchId;
     const isTrusted = !isOnlyTyped || (option.isSelected && this.#popup.queries.length === 0);
     return isTrusted === true && this.#labelsIn(choice).includes(option.label);
   }
@@ -240,9 +240,10 @@ class DropdownWidget implements Widget<Wanted[]> {
     throw new Error(`${title}: the page kept replacing the option ${showWanted(wanted)}`);
   }
 
-  /** As with a `<select multiple>`, what was not asked for goes: by its chip, or else by another click in the list. */
+  /** As with a `<select multiple>`, what was not asked for goes: by another click in the list, or else by its chip. */
   async #removeOthers(kept: string[]): Promise<void> {
     const tried = new Set(kept);
+    const triedInList = new Set<string>();
     for (let choice; this.#field.world.canAnswer && (choice = await this.#look());) {
       const shown = this.#dropdown.isList ? [] : this.#labelsIn(choice);
       const { options } = await this.#popup.read();
@@ -255,9 +256,10 @@ class DropdownWidget implements Widget<Wanted[]> {
       const others = choice.held ? shown : [...shown, ...marked.map(({ label }) => label)];
       const other = others.find((label) => !tried.has(label));
       if (other === undefined) return;
-      tried.add(other);
       const chip = choice.chips.find(({ label }) => (this.#optionOf(label)?.label ?? label) === other);
-      const isListed = options.some(({ label, isSelected }) => label === other && isSelected);
+      const isListed =
+        !triedInList.has(other) && options.some(({ label, isSelected }) => label === other && isSelected);
+      (chip && isListed ? triedInList : tried).add(other);
       const since = Date.now();
       if (chip && !isListed) await clickOn(this.#field.world.element(chip.removeId));
       else {

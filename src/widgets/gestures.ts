@@ -88,6 +88,19 @@ export async function pollFrames<T>(
   }
 }
 
+/** The same until it finds something, or a frame passes in which the page does nothing. */
+export async function pollUntilStill<T>(
+  field: PageElement,
+  find: () => Promise<T>,
+  limitMs = REACTION_MS / 2,
+): Promise<T> {
+  const look = async (): Promise<[T, isStill: boolean]> => {
+    const { work, hasChanged, wantsFrame } = await field.world.call("workAfterAFrame");
+    return [await find(), !work && !hasChanged && !wantsFrame];
+  };
+  return (await pollFrames(field, look, ([found, isStill]) => found ?? isStill, limitMs))[0];
+}
+
 /** The same for as long as the page is working on something. */
 export async function pollWhileBusy<T>(
   { world }: PageElement,

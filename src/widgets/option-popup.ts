@@ -125,7 +125,7 @@ export class OptionPopup {
     this.#dropdown.takesTags ||= hasChips && hasNoOptions;
     if (!this.#dropdown.takesTags || this.list.searchId === undefined) return false;
     if (this.queries.at(-1) !== text) await this.#search(text, text);
-    return this.list.options.every((option) => echoes(option, text));
+    return this.list.options.length === 0 || this.list.options.some((option) => echoes(option, text));
   }
 
   async #scrollTo(offset: number): Promise<ListOption[]> {

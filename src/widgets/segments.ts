@@ -34,7 +34,8 @@ export async function fillSegments(field: PageElement, text: string): Promise<Bl
   const { world, frame } = field;
   const readSegments = (): Promise<Segment[]> => ask(field, "readSegments");
   const segments = await readSegments();
-  if (segments.length === 0) throw new Error(`${world.progress.title}: ${await ask(field, "whyNotFillable")}`);
+  if (segments.length === 0)
+    throw new Error(`${world.progress.title}: ${(await field.call("whyNotFillable")) as string}`);
   const wanted = partsOf(text, segments);
   if (!wanted) {
     const kinds = segments.map(({ kind }) => kind).join(", ");

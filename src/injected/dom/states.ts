@@ -27,7 +27,7 @@ export function isReadOnly(element: Element): boolean | undefined {
 
 /** Dropdowns call themselves a `new-password` only to keep Chrome's own suggestions away. */
 const SECRET_FIELDS =
-  "input:is([type=password i],[autocomplete*=password i]:not([role=combobox]),[autocomplete~=one-time-code i],[autocomplete~=cc-csc i],[name*=password i]:not([type=checkbox],[type=radio],[type=submit],[type=button]))";
+  "input:is([type=password i],[autocomplete*=password i]:not([role=combobox],[type^=select]),[autocomplete~=one-time-code i],[autocomplete~=cc-csc i],[name*=password i]:not([type=checkbox],[type=radio],[type=submit],[type=button]))";
 
 /** The fields that a "show password" button has made plain. */
 const formerPasswords = shared("formerPasswords", new WeakSet<Node>());

@@ -41,8 +41,8 @@ export function flatChildren(element: Element): Node[] {
   return children;
 }
 
-export function* selfAndAncestors(element: Element | null | undefined): Generator<Element> {
-  for (let each = element; each; each = flatParent(each)) yield each;
+export function* selfAndAncestors(element: Element | null | undefined, most = Infinity): Generator<Element> {
+  for (let each = element; each && most-- > 0; each = flatParent(each)) yield each;
 }
 
 /** Like `closest`, in the tree as it is drawn. It is several times faster than a search of `selfAndAncestors`. */

@@ -80,7 +80,7 @@ export function editorOf(element: Element): Element | undefined {
   }
   const inside = editorsIn(element);
   if (inside.length > 0) return inside.length === 1 ? inside[0] : undefined;
-  for (const around of selfAndAncestors(element).take(FRAME_LEVELS)) {
+  for (const around of selfAndAncestors(element, FRAME_LEVELS)) {
     if (around === document.body) break;
     const proxy = [...around.querySelectorAll(":scope>*,:scope>*>textarea")].find(
       (each) => isInputProxy(each) && editorFrame(each) === around,

@@ -11,6 +11,8 @@ import { editorOf } from "./editors.ts";
 export const SLIDERS = "[role=slider],[role=spinbutton]";
 export const DRAWN_SLIDERS =
   ":is([class*=slider i]:has(*),:has(>[class*=slider i])):not(:has(input:not([type=hidden])))";
+export const DRAWN_DROPDOWNS =
+  "[aria-haspopup],[class*=select i]:not([class*=selected i],[class*=select-none]),[class*=dropdown i]";
 export const DROPDOWNS = "[role=combobox],[aria-haspopup=listbox]";
 const FIELDS = `input:not([type=hidden],[type=button],[type=submit]),textarea,iframe,${SLIDERS}`;
 const WIDEST_BOX_PX = 90;
@@ -51,10 +53,9 @@ export function rowOfBoxes(first: Element): HTMLInputElement[] {
       Math.abs(width - box.width) < 4
     );
   };
-  const rows = selfAndAncestors(first)
-    .take(6)
-    .map((around) => (new DomCache(true).queryAll(around, "input") as HTMLInputElement[]).filter(isAlike))
-    .toArray();
+  const rows = [...selfAndAncestors(first, 6)].map((around) =>
+    (new DomCache(true).queryAll(around, "input") as HTMLInputElement[]).filter(isAlike),
+  );
   return rows.reduce((longest, row) => (row.length > longest.length ? row : longest));
 }
 
@@ -62,7 +63,7 @@ export function rowOfBoxes(first: Element): HTMLInputElement[] {
 function isCodeNotDrawn(field: HTMLInputElement | HTMLTextAreaElement): boolean {
   if (field.autocomplete !== "one-time-code" || field.type === "password") return false;
   const { color, opacity } = getComputedStyle(field);
-  const around = selfAndAncestors(field).take(4).toArray().at(-1)!;
+  const around = selfAndAncestors(field, 4).toArray().at(-1)!;
   return (opacity === "0" || color === "rgba(0, 0, 0, 0)") && around.textContent.trim() === "";
 }
 

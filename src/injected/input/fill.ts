@@ -147,15 +147,15 @@ function groupOfSegment(element: Element, text: string): Element | undefined {
     return undefined;
   if (!isTextField(element)) return element.closest("[role=group]") ?? undefined;
   // An input that takes a whole time has no greatest number.
-  return selfAndAncestors(element.matches("[aria-valuemax],[max]") ? element : undefined)
-    .take(4)
-    .find((each) => fieldsIn(each).length > 1);
+  return selfAndAncestors(element.matches("[aria-valuemax],[max]") ? element : undefined, 4).find(
+    (each) => fieldsIn(each).length > 1,
+  );
 }
 
 /** A page that draws a slider over a concealed input often takes its value only at the end of a drag or a key. */
 function isDrawnOverRange(field: Element): boolean {
   if (!field.matches("input[type=range]:not([step=any])")) return false;
-  return selfAndAncestors(field).take(2).some(isConcealed) || (field.checkVisibility() && !isVisible(field));
+  return selfAndAncestors(field, 2).some(isConcealed) || (field.checkVisibility() && !isVisible(field));
 }
 
 function isTimePicker(field: Element, text: string): boolean {
@@ -171,9 +171,10 @@ function widgetOf(field: Element, text: string): WidgetKind | undefined {
   if (!isInput && field.matches("textarea,select,:read-write")) return undefined;
   const isCell = !field.closest(NO_CELLS) && !field.querySelector(NO_CELLS) && field.clientHeight < TALLEST_CELL_PX;
   if (isCell && field.matches("td,[role=gridcell],[role=cell],td *,[role=gridcell] *")) return "cell";
-  if ((!isInput || /^(text|search|tel|button)$/.test(field.type)) && DAYS.test(text)) return "calendar";
+  const takesAnyText = isInput && /^(text|search|tel|button)$/.test(field.type);
+  if ((!isInput || takesAnyText) && DAYS.test(text)) return "calendar";
   const isChoice = field.matches(`:is(${DROPDOWNS}):not(:read-write)`);
-  if (field.matches("input[type=text],input:not([type])") && !isChoice && isTimePicker(field, text)) return "time";
+  if (takesAnyText && isTyped(field) && !isChoice && isTimePicker(field, text)) return "time";
   const inner = isInput ? [] : fieldsIn(field);
   if (field.matches(DRAWN_SLIDERS) && !Number.isNaN(parseFloat(text))) return "slider";
   if (/\d:\d\d/.test(text) && inner.length > 1) return "segments";
@@ -283,7 +284,7 @@ export function beginFill(
     throw new Error(`Cannot type ${quote(text)} into input[type=number]`);
   let named = field === controlOf(element) ? element : field;
   // A slider's handle may be drawn by a pseudo-element alone.
-  if (widget === "slider" && field.checkVisibility()) named = selfAndAncestors(field).take(3).find(isVisible) ?? named;
+  if (widget === "slider" && field.checkVisibility()) named = selfAndAncestors(field, 3).find(isVisible) ?? named;
   const obstacle =
     unusable(isInputProxy(field) ? editorFrame(field) : named, force) ??
     (!force && field.matches(":disabled") ? DISABLED : undefined);

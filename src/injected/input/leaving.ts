@@ -10,7 +10,7 @@ import { floats, isVisible } from "../dom/visibility.ts";
 
 const SUGGESTING =
   ":is([role=combobox],[role=searchbox],[type=search],[aria-autocomplete],[aria-haspopup],[list],[role=combobox] *)";
-const QUANTITIES = "[type=number],[role=spinbutton],[inputmode=numeric],[inputmode=decimal]";
+const QUANTITIES = "[type=number],[role=spinbutton],[role=spinbutton] *,[inputmode=numeric],[inputmode=decimal]";
 export const TAG_INPUT = /(\b|_|input)(tags?|tagify|chips?|tokens?|pills?)(\b|_|input|field)/i;
 /** How much taller than a field the element around it may be, whose class opens its suggestions. */
 const WRAPPER_PX = 100;
@@ -37,9 +37,7 @@ export async function microtasks(): Promise<void> {
 
 /** Whether it is styled as a field that makes a tag of any text. */
 export function takesTags(field: Element): boolean {
-  return selfAndAncestors(field)
-    .take(6)
-    .some((each) => TAG_INPUT.test(`${attribute(each, "class")} ${each.ariaLabel}`));
+  return selfAndAncestors(field, 6).some((each) => TAG_INPUT.test(`${attribute(each, "class")} ${each.ariaLabel}`));
 }
 
 /** The field that has the focus from a click on it or from being filled, and not from the page. */

@@ -2,6 +2,7 @@
 import type { Blocked } from "../../core/blocked.ts";
 import { findOption, type LabelPattern, showWanted } from "../../core/shared/option-matching.ts";
 import { listSome, normalize, quote } from "../../core/text.ts";
+import { askHooks } from "../ask-hooks.ts";
 import { controlOf } from "../dom/states.ts";
 import { isConcealed, isVisible } from "../dom/visibility.ts";
 import { announceChange, type Identity, identityOf, unusable } from "./forms.ts";
@@ -18,25 +19,15 @@ export interface OptionChoice {
 /** The widget that a library has put in the place of a hidden `<select>`. */
 export function replacementOf(select: Element): Element | undefined {
   const WIDGET = "[role=combobox],[role=listbox],[aria-haspopup]";
-  const isWidget = (each: Element | null): each is Element =>
-    each !== null && isVisible(each) && (each.matches(WIDGET) || each.querySelector(WIDGET) !== null);
-  const around = select.parentElement?.closest(WIDGET);
-  const isStyledWrapper = (each: Element | null): each is Element =>
-    each !== null &&
-    isVisible(each) &&
-    each.matches("div[tabindex],div:has(>input)") &&
-    each.querySelectorAll("select").length === 1;
+  const { parentElement: parent, nextElementSibling: next } = select;
+  const isWrapper = parent?.matches("div[tabindex],div:has(>input)") && parent.querySelectorAll("select").length === 1;
   // The older widgets have no roles at all.
-  const isNamedAsOne = (each: Element | null): each is Element =>
-    each !== null &&
-    isVisible(each) &&
-    each.matches("div,span") &&
-    /select|chosen|dropdown/i.test(each.className) &&
-    !each.querySelector("select,label,[name]");
-  const next = select.nextElementSibling;
-  return (
-    [around ?? null, next].find(isWidget) ?? [select.parentElement].find(isStyledWrapper) ?? [next].find(isNamedAsOne)
-  );
+  const isNamedAsOne =
+    next?.matches(":is(div,span):not(:has(select,label,[name]:not([name=''])))") &&
+    /select|chosen|dropdown/i.test(next.className);
+  const hasRole = next?.matches(`${WIDGET},:has(${WIDGET})`);
+  const candidates = [parent?.closest(WIDGET), hasRole && next, isWrapper && parent, isNamedAsOne && next];
+  return candidates.flatMap((each) => each || []).find(isVisible);
 }
 
 function isChosen(option: HTMLOptionElement, { valueOrLabel, value, label, index }: OptionChoice): boolean {
@@ -60,7 +51,7 @@ function optionFor(options: HTMLOptionElement[], choice: OptionChoice): HTMLOpti
 export interface Selection {
   values: string[];
   before: string[];
-  /** The page has kept them, and has set no timer that could change that. */
+  /** The page has kept them, and has put off nothing that could change that. */
   isFinal: boolean;
   identity?: Identity;
 }
@@ -108,5 +99,6 @@ export async function selectOptions(
   // The widget that dresses it may undo a change that it did not make.
   if (!isKept && !force && isConcealed(select) && replacementOf(select))
     return { isCustom: true, labels: chosen.map((option) => option!.label) };
-  return { values, before, identity, isFinal: isKept && !hasNewTimer(performance.now() - changedAt) };
+  const isPutOff = hasNewTimer(performance.now() - changedAt) || (askHooks("timers").frameAskedAt ?? -1) >= changedAt;
+  return { values, before, identity, isFinal: isKept && !isPutOff };
 }

@@ -24,7 +24,7 @@ function membersWith(radio: Element): Element[] {
   const radiosIn = (root: ParentNode): HTMLInputElement[] => [...root.querySelectorAll<HTMLInputElement>(kind)];
   if (name && radio.localName === "input")
     return radiosIn(rootOf(radio)).filter((each) => each.name === name && each.form === form);
-  const groups = selfAndAncestors(radio).take(GROUP_LEVELS).map(radiosIn);
+  const groups = selfAndAncestors(radio, GROUP_LEVELS).map(radiosIn);
   return groups.find(({ length }) => length > 1) ?? [];
 }
 

@@ -1,8 +1,11 @@
 import type { Point } from "../../core/shared/geometry.ts";
+import type { Blocked } from "../../core/blocked.ts";
 import { askHooks } from "../ask-hooks.ts";
 import { DomCache } from "../dom/cache.ts";
+import { idOf } from "../dom/registry.ts";
 import { controlOf } from "../dom/states.ts";
 import { preview } from "../dom/tree.ts";
+import { INERT } from "./actionability.ts";
 import { listFields } from "./fields.ts";
 import { announceChange } from "./forms.ts";
 
@@ -12,21 +15,20 @@ export interface FileContent {
   base64: string;
 }
 
-/** The file input that an element is, labels or holds. */
-export function findFileInput(element: Element): HTMLInputElement | undefined {
+/** The file input that an element is, labels or holds. Null if it has none, and so has to be clicked or dropped on. */
+export function fileInput(element: Element): { id: number; multiple: boolean; takesFolder: boolean } | Blocked | null {
   const control = controlOf(element);
+  if (control.matches("input:not([type=file],[type=button],[readonly]),textarea,select"))
+    throw new Error(`${preview(control)} is not an <input type=file>`);
   const all = control.matches("input") ? [control] : new DomCache(true).queryAll(element, "input[type=file i]");
   // A drop zone may have a second one, for folders.
   const inputs = all.length > 1 ? all.filter((each) => !each.hasAttribute("webkitdirectory")) : all;
   if (inputs.length > 1) throw new Error(`it holds several file inputs. Name one of ${listFields(inputs)}`);
   const [input] = inputs;
-  return input instanceof HTMLInputElement && input.type === "file" ? input : undefined;
-}
-
-export function fileInput(element: Element): HTMLInputElement {
-  const input = findFileInput(element);
-  if (input) return input;
-  throw new Error(`${preview(controlOf(element))} is not an <input type=file>`);
+  if (!(input instanceof HTMLInputElement) || input.type !== "file") return null;
+  return input.closest("[inert]")
+    ? INERT
+    : { id: idOf(input), multiple: input.multiple, takesFolder: input.webkitdirectory };
 }
 
 function toFileList(files: FileContent[]): DataTransfer {
@@ -36,26 +38,25 @@ function toFileList(files: FileContent[]): DataTransfer {
   return transfer;
 }
 
-export function setFiles(element: Element, files: FileContent[]): null {
-  const input = fileInput(element);
-  input.files = toFileList(files).files;
+export function setFiles(input: Element, files: FileContent[]): null {
+  (input as HTMLInputElement).files = toFileList(files).files;
   announceChange(input);
   return null;
 }
 
 /** The files as the page first saw them. Its handler often empties the input again. */
 let received: File[] | undefined;
+const filesOf = (input: Element): File[] => [...(input as HTMLInputElement).files!];
 
-export function watchUpload(element: Element): null {
-  const input = fileInput(element);
-  const note = (): void => void (received ??= [...input.files!]);
+export function watchUpload(input: Element): null {
+  const note = (): void => void (received ??= filesOf(input));
   received = undefined;
   for (const target of [window, input]) target.addEventListener("input", note, { capture: true, once: true });
   return null;
 }
 
 export function uploadedFiles(element: Element): { name: string; size: number }[] {
-  return (received ?? [...fileInput(element).files!]).map(({ name, size }) => ({ name, size }));
+  return (received ?? filesOf(element)).map(({ name, size }) => ({ name, size }));
 }
 
 /** Says whether the page accepted it. */

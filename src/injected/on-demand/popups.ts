@@ -2,7 +2,7 @@
 import { normalize } from "../../core/text.ts";
 import { elementOf } from "../dom/registry.ts";
 import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../dom/tree.ts";
-import { elementOver, isConcealed, isVisible } from "../dom/visibility.ts";
+import { elementOver, floatsApartFrom, isConcealed, isVisible } from "../dom/visibility.ts";
 import { isCutOff, nextFrame } from "../input/actionability.ts";
 import { TAG_INPUT } from "../input/leaving.ts";
 
@@ -15,7 +15,7 @@ const CONFIRMING =
 
 /** A widget may keep a `<select>` out of sight, for its form. */
 function isForPeople(field: Element): boolean {
-  const isForForm = field.matches("select[tabindex='-1']") && selfAndAncestors(field).take(2).some(isConcealed);
+  const isForForm = field.matches("select[tabindex='-1']") && selfAndAncestors(field, 2).some(isConcealed);
   return isVisible(field) && field.ariaHidden !== "true" && !isForForm;
 }
 
@@ -31,7 +31,7 @@ function liesOn(element: Element, field: Element): boolean {
 /** The field with what is drawn around it as one control: its value, its chips, its arrow. */
 export function boxOf(field: Element): Element {
   let box = field;
-  for (const around of selfAndAncestors(flatParent(field)).take(BOX_LEVELS)) {
+  for (const around of selfAndAncestors(flatParent(field), BOX_LEVELS)) {
     const hasOthers = [...around.querySelectorAll(FIELDS)].some(
       (each) => isForPeople(each) && !flatContains(each, field) && !flatContains(field, each) && !liesOn(each, field),
     );
@@ -51,6 +51,11 @@ export function isNear(element: Element, field: Element, across: number, down = 
   const a = element.getBoundingClientRect();
   const b = boxOf(field).getBoundingClientRect();
   return a.left < b.right + across && a.right > b.left - across && a.top < b.bottom + down && a.bottom > b.top - down;
+}
+
+/** The pop-up that an element is in, apart from the field, at most so many levels up. */
+export function layerOf(element: Element | null, field: Element, levels?: number): Element | undefined {
+  return selfAndAncestors(element, levels).find((each) => floatsApartFrom(each, field));
 }
 
 /** Where a person would click it. A tiny or covered field is clicked through what is around it. */

@@ -30,7 +30,7 @@ function controlIn(box: Element): Element | undefined {
 function controlBeside(label: Element): Element | undefined {
   const [named] = referencedElements(label, "for");
   if (named && isVisible(named)) return named;
-  for (const each of selfAndAncestors(label).take(LABEL_LEVELS)) {
+  for (const each of selfAndAncestors(label, LABEL_LEVELS)) {
     const parent = flatParent(each);
     const siblings = (parent ? flatChildren(parent) : []).filter(isElement).filter(isVisible);
     const before = siblings[siblings.indexOf(each) - 1];

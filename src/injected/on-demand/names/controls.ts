@@ -5,7 +5,6 @@ import { hasWholeWords } from "../../../core/shared/whole-words.ts";
 import { normalize, textMatcher, type TextPattern } from "../../../core/text.ts";
 import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { isVisible } from "../../dom/states.ts";
 import { flatContains } from "../../dom/tree.ts";
 import { isOver, meets } from "../visibility.ts";
 import { besideLabels } from "./beside-label.ts";
@@ -29,10 +28,7 @@ function loosely(text: string): string {
 
 function visibleLabels(field: Element, { cache, captions }: NameLookup): string[] {
   if (!field.matches("[aria-label],[aria-labelledby]")) return [];
-  // The label may be that of a hidden input, which the field stands in for.
-  const beside = [...(field.parentElement?.querySelectorAll(":scope>input") ?? [])];
-  const hidden = beside.length === 2 ? beside.filter((each) => !isVisible(each)) : [];
-  const labels = [field, ...hidden].flatMap((each) => cache.labels(each)).map(({ textContent }) => textContent);
+  const labels = cache.labels(field).map(({ textContent }) => textContent);
   const caption = labels.length > 0 ? undefined : captions.of(field, "field", true);
   return caption?.isMarked ? [caption.text] : labels;
 }
@@ -178,9 +174,13 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
       found.push({ node: { role: names.role(element) ?? "clickable", id: idOf(element) }, element, rank });
     }
   }
-  // An open list has the name of its dropdown.
-  if (found.some(({ node }) => node.role === "combobox"))
-    found = found.filter(({ element }) => !found.some((each) => each.element.ariaControlsElements?.includes(element)));
+  // An open list has the name of its dropdown, and the parts of a date may have that of their group.
+  const isOwnedBy = ({ node, element }: Match, owner: Match): unknown =>
+    owner.node.role === "group"
+      ? node.role === "spinbutton" && !element.matches("input") && flatContains(owner.element, element)
+      : owner.element.ariaControlsElements?.includes(element);
+  const owners = found.filter(({ node }) => /^(combobox|group)$/.test(node.role));
+  found = found.filter((each) => !owners.some((owner) => owner.rank <= each.rank + 0.25 && isOwnedBy(each, owner)));
   if (isControl && step.form) found = inFullestForm(found, roots, step.form.names, names);
   if (mentions) {
     const inRow = (elements: Element[]): Set<Element> => controlsWithin(elements, mentions);
@@ -198,7 +198,8 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
   // A wrapper that has no name, or that of the control inside it, is the same control.
   const matches = found.filter(({ node, element, rank }, index) => {
     const next = found[index + 1];
-    const isSame = next?.rank === rank && (next.node.name === node.name || !node.name);
+    const isInnerField = rank >= RANK.wholeOther && FIELD.test(next?.node.role ?? "");
+    const isSame = next?.rank === rank && (next.node.name === node.name || !node.name || isInnerField);
     return !(isSame && flatContains(element, next.element));
   });
   return [

@@ -4,12 +4,12 @@ import { normalize } from "../../../core/text.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf, invitesPointer } from "../../dom/states.ts";
 import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
-import { clipsContent, elementOver, floatsApartFrom, isVisible, shownElements } from "../../dom/visibility.ts";
+import { clipsContent, elementOver, isVisible, shownElements } from "../../dom/visibility.ts";
 import { ownText } from "../../dom/visible-text.ts";
 import { fieldOf, fieldsIn } from "../../input/fields.ts";
 import { dateAsAsked } from "../../input/fill.ts";
 import { hasFocus } from "../../input/forms.ts";
-import { boxOf, isConfirmation, isInDialog, isNear, looksDisabled, surfaceOf } from "../popups.ts";
+import { boxOf, isConfirmation, isInDialog, isNear, looksDisabled, surfaceOf, layerOf } from "../popups.ts";
 
 export interface Arrow {
   id: number;
@@ -34,6 +34,8 @@ export interface Calendar {
   year?: { id: number; kind: "select" | "input" | "button"; offered: number[] };
   confirmId?: number;
 }
+
+const ABOUT_DATES = /(?<!up|vali|candi)date|calendar|picker|📅/i;
 
 let shownBefore = new WeakSet<Element>();
 let popup: Element | undefined;
@@ -80,8 +82,7 @@ function monthOf(cells: Element[], shown: Element[], field: Element): { month: n
     .take(8)
     .toArray();
   const statedIn = (...names: string[]): number | undefined =>
-    selfAndAncestors(cells[14])
-      .take(3)
+    selfAndAncestors(cells[14], 3)
       .flatMap((each) => names.flatMap((name) => findMonth(attribute(each, name) ?? "", languageOf(each)) ?? []))
       .next().value;
   const stated = statedIn("aria-label", "title", "datetime");
@@ -173,13 +174,13 @@ export interface Picking {
 
 export function beginPicking(fieldId: number): Picking {
   const field = elementOf(fieldId);
-  const isAboutDates = (each: Element): boolean =>
-    isVisible(each) &&
-    each !== field &&
-    /date|calendar/i.test((each.cloneNode(true) as Element).outerHTML.replace(/\b(up|vali)date/gi, "").slice(0, 1000));
-  const buttons = [...boxOf(field).querySelectorAll("button,[role=button]")].filter(
-    (each) => isAboutDates(each) && !/clear|\p{L}{2}/iu.test(each.textContent) && !/clear/i.test(each.outerHTML),
-  );
+  const isForDates = selfAndAncestors(field, 3).some((each) => ABOUT_DATES.test(attribute(each, "class") ?? ""));
+  const isOpener = (each: Element): boolean => {
+    const html = each.outerHTML.slice(0, 1000);
+    if (flatContains(each, field) || /clear/i.test(html) || /\p{L}{2}/u.test(each.textContent)) return false;
+    return isClickable(each) && (ABOUT_DATES.test(html) || (isForDates && /arrow|trigger|toggle/i.test(html)));
+  };
+  const button = shownElements(boxOf(field)).find(isOpener);
   const isOpen =
     field.closest("[aria-expanded=true]") !== null ||
     hasFocus(field) ||
@@ -188,7 +189,7 @@ export function beginPicking(fieldId: number): Picking {
   const inputs = fieldsIn(field).filter((each) => each.localName === "input");
   const face = surfaceOf(inputs.length === 2 ? inputs[0]! : field);
   const opensItself = field.matches("input,button,[role=button],[role=combobox]");
-  const surfaces = buttons.length === 1 ? [...(opensItself ? [face] : []), ...buttons] : [face];
+  const surfaces = button ? [...(opensItself ? [face] : []), button] : [face];
   shownBefore = new WeakSet(isOpen && !isInDialog(fieldId) ? [] : shownElements());
   const isTypable = field.matches("input:read-write");
   const hadCalendar = fieldsWithCalendar.has(field);
@@ -199,8 +200,7 @@ export function beginPicking(fieldId: number): Picking {
 /** For one of two fields that stand together, and so may be the start and the end of a range. */
 export function readRange(fieldId: number, levels = 4): { isEnd: boolean; otherText: string } | null {
   const field = elementOf(fieldId);
-  const inputs = selfAndAncestors(field)
-    .take(levels)
+  const inputs = selfAndAncestors(field, levels)
     .map((each) => [...each.querySelectorAll("input")].filter((input) => isVisible(input) && !popup?.contains(input)))
     .find(({ length }) => length > 1);
   const index = inputs?.length === 2 ? inputs.findIndex((input) => input === field) : -1;
@@ -208,7 +208,7 @@ export function readRange(fieldId: number, levels = 4): { isEnd: boolean; otherT
 }
 
 function describeDay(cell: Element, otherCell: Element): Calendar["day"] {
-  const parts = [...selfAndAncestors(cell).take(3)].filter((each) => !flatContains(each, otherCell));
+  const parts = [...selfAndAncestors(cell, 3)].filter((each) => !flatContains(each, otherCell));
   // A cell may be drawn over its own number, which then lets the pointer through as a disabled one does.
   const target = parts.find((each) => each === elementOver(cell)) ?? cell;
   return {
@@ -223,13 +223,9 @@ export function readCalendar(fieldId: number, month: number, day: number): Calen
   const shown = shownElements();
   const grids = findGrids(shown).flatMap((cells) => {
     const found = monthOf(cells, shown, field);
-    return found &&
-      (!shownBefore.has(found.root) ||
-        flatContains(field, found.root) ||
-        (popup?.isConnected && flatContains(popup, found.root)) ||
-        isNear(found.root, field, 60, 100))
-      ? { ...found, cells }
-      : [];
+    if (!found) return [];
+    const isOwn = flatContains(field, found.root) || (popup?.isConnected && flatContains(popup, found.root));
+    return isOwn || !shownBefore.has(found.root) || isNear(found.root, field, 60, 100) ? { ...found, cells } : [];
   });
   if (grids.length === 0) return null;
   fieldsWithCalendar.add(field);
@@ -238,8 +234,7 @@ export function readCalendar(fieldId: number, month: number, day: number): Calen
     if (grids[index]!.month === grids[index + 1]!.month && grids[index]!.root === grids[index + 1]!.root)
       grids[index]!.month--;
   const cells = grids.flatMap((grid) => grid.cells);
-  const arounds = selfAndAncestors(grids[0]!.root)
-    .take(8)
+  const arounds = selfAndAncestors(grids[0]!.root, 8)
     .filter(
       (each) =>
         flatContains(each, cells.at(-1)) && (each === field || !flatContains(each, field) || each === grids[0]!.root),
@@ -247,11 +242,9 @@ export function readCalendar(fieldId: number, month: number, day: number): Calen
     .toArray();
   const root = arounds.find((each) => arrowsIn(each, shown, cells).length > 0) ?? grids[0]!.root;
   popup = arounds.findLast((each) => !shownBefore.has(each)) ?? root;
-  const inside = shown.filter((each) => flatContains(root, each));
-  const caption = inside.find((each) =>
-    tokensOf(wordsOf(each))
-      .map(yearOf)
-      .includes(Math.floor(grids[0]!.month / 12)),
+  const shownYear = Math.floor(grids[0]!.month / 12);
+  const caption = shown.find(
+    (each) => flatContains(root, each) && tokensOf(wordsOf(each)).map(yearOf).includes(shownYear),
   );
   // A transparent list may lie over the year.
   const year = caption?.querySelector("select") ?? caption;
@@ -261,7 +254,7 @@ export function readCalendar(fieldId: number, month: number, day: number): Calen
     months: grids.map((grid) => grid.month),
     day: cell && describeDay(cell, cells[day === 1 ? 1 : 0]!),
     hasSelection: cells.some((each) => each.closest("[aria-selected=true]")),
-    isPopup: selfAndAncestors(root).some((each) => floatsApartFrom(each, field)),
+    isPopup: layerOf(root, field) !== undefined,
     arrows: arrowsIn(root, shown, cells),
     stack: stackOf(grids.map((grid) => grid.cells)),
     year: year && {
@@ -327,12 +320,6 @@ export function waysToType(fieldId: number, isoDate: string): string[] {
 export function shownDate(fieldId: number): string {
   const field = fieldOf(elementOf(fieldId));
   if (field instanceof HTMLInputElement) return field.value;
-  return (
-    shownElements(field)
-      .filter((each) => !popup || !flatContains(popup, each))
-      .map(wordsOf)
-      .join(" ")
-      .trim() ||
-    (field.ariaLabel ?? "")
-  );
+  const parts = shownElements(field).filter((each) => !popup || !flatContains(popup, each));
+  return parts.map(wordsOf).join(" ").trim() || (field.ariaLabel ?? "");
 }

@@ -4,7 +4,7 @@ import { elementOf, idOf } from "../../dom/registry.ts";
 import { flatContains, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible, shownElements } from "../../dom/visibility.ts";
 import { visibleText } from "../../dom/visible-text.ts";
-import { fieldText, whyNotFillable as explain } from "../../input/fields.ts";
+import { fieldText } from "../../input/fields.ts";
 
 /** The cell and its ancestors, each with its place among its siblings. The page may draw any of them anew. */
 let trail: { element: Element; index: number }[] = [];
@@ -14,9 +14,10 @@ const isField = (element: Element): boolean => element.matches(":is(input,textar
 
 /** Says whether it looks like a button, which must not be clicked again if one click opens no field. */
 export function beginCell(id: number): boolean {
-  trail = selfAndAncestors(elementOf(id))
-    .map((element) => ({ element, index: [...(element.parentElement?.children ?? [])].indexOf(element) }))
-    .toArray();
+  trail = [...selfAndAncestors(elementOf(id))].map((element) => ({
+    element,
+    index: [...(element.parentElement?.children ?? [])].indexOf(element),
+  }));
   fieldsBefore = new Set(shownElements().filter(isField));
   return getComputedStyle(elementOf(id)).cursor === "pointer" && !elementOf(id).closest("td,[role=gridcell]");
 }
@@ -49,8 +50,4 @@ export function cellText(): string | null {
   const cell = currentCell();
   if (editor) return fieldText(elementOf(editor.id));
   return cell instanceof HTMLElement ? visibleText(cell) : null;
-}
-
-export function whyNotFillable(id: number): string {
-  return explain(elementOf(id));
 }

@@ -6,11 +6,11 @@ import { onWhite } from "../../dom/drawn-toggle.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf } from "../../dom/states.ts";
 import { flatContains, flatParent, selfAndAncestors } from "../../dom/tree.ts";
-import { elementAt, floatsApartFrom, isConcealed, isVisible, shownElements, textRect } from "../../dom/visibility.ts";
+import { elementAt, isConcealed, isVisible, shownElements, textRect } from "../../dom/visibility.ts";
 import { ownText } from "../../dom/visible-text.ts";
 import { type Identity, identityOf } from "../../input/forms.ts";
 import { replacementOf } from "../../input/select.ts";
-import { boxOf, comboboxBeside, LISTS, OPTIONS } from "../popups.ts";
+import { boxOf, comboboxBeside, LISTS, OPTIONS, layerOf } from "../popups.ts";
 
 export const TRIGGERS = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false]),input:not([type=hidden]),button";
 const TYPED = "input:read-write,[contenteditable]:read-write";
@@ -66,8 +66,7 @@ export function triggerOf(element: Element): Element {
 
 function hiddenSelectOf(field: Element): HTMLSelectElement | undefined {
   const box = boxOf(field);
-  const select = selfAndAncestors(field)
-    .take(4)
+  const select = selfAndAncestors(field, 4)
     .filter((each) => flatContains(box, each))
     .flatMap((each) => [...each.querySelectorAll("select"), each.previousElementSibling])
     .find((each) => each instanceof HTMLSelectElement);
@@ -91,7 +90,7 @@ export function isChip(option: Element | null, field: Element): boolean {
   const isInField = flatContains(field, option)
     ? option.ariaSelected === "true"
     : own.top < bottom - 4 && own.bottom > top + 4 && flatContains(boxOf(field), option);
-  return isInField && !selfAndAncestors(option).some((each) => floatsApartFrom(each, field));
+  return isInField && !layerOf(option, field);
 }
 
 /** Whether it has text that can be a value: none of a list, a label, a message or an icon font. */
@@ -140,8 +139,7 @@ function chipsOf(field: Element, holders: Element[]): Chip[] {
       !flatContains(chip, field) &&
       !chip.querySelector("input") &&
       /^([×✕✖]|remove( item)?|cancel|close)?$/i.test(normalize(normalize(chip.textContent).replace(label, "")));
-    const remover = selfAndAncestors(holder)
-      .take(5)
+    const remover = selfAndAncestors(holder, 5)
       .filter(isOnlyChip)
       .flatMap((chip) => shownElements(chip))
       .find((each) => !flatContains(each, holder) && isRemover(each));
@@ -167,7 +165,7 @@ export function readChoice(id: number): Choice | null {
     ? field
     : (field.querySelector(field.localName === "button" ? "input[readonly]" : TYPED) ?? comboboxBeside(field));
   // An input that is there only for screen readers may name the option that was last pointed at.
-  const isSeen = input && !selfAndAncestors(input).take(2).some(isConcealed);
+  const isSeen = input && !selfAndAncestors(input, 2).some(isConcealed);
   const typed = isSeen ? normalize(input instanceof HTMLInputElement ? input.value : input.textContent) : "";
   // Beside an input that shows its text or its placeholder, other words are a prefix, a unit or a hint.
   const isPrompting =

@@ -39,8 +39,7 @@ function hintsAtList(field: Element): boolean {
   )
     return false;
   const isWrapper = (each: Element): boolean => each.clientHeight < field.clientHeight + 40;
-  const names = selfAndAncestors(field)
-    .take(8)
+  const names = selfAndAncestors(field, 8)
     .filter(isWrapper)
     .map((each) => `${each.role} ${attribute(each, "class")}`);
   return field.matches("[aria-expanded],[aria-autocomplete=list]") || names.some((name) => SUGGESTING.test(name));

@@ -5,11 +5,11 @@ import { DomCache } from "../../dom/cache.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { checkedState, controlOf, isInert } from "../../dom/states.ts";
 import { flatContains, selfAndAncestors } from "../../dom/tree.ts";
-import { floatsApartFrom, isClippedAway, isVisible } from "../../dom/visibility.ts";
+import { isClippedAway, isVisible } from "../../dom/visibility.ts";
 import { DROPDOWNS } from "../../input/fields.ts";
 import { faceOfToggle } from "../../input/toggle.ts";
 import { labelOfRadio } from "../names/shown-name.ts";
-import { comboboxBeside } from "../popups.ts";
+import { comboboxBeside, layerOf } from "../popups.ts";
 
 export interface GroupControl {
   id: number;
@@ -59,27 +59,19 @@ export function readGroup(elementId: number): GroupControl[] | null {
   if (element.matches(`${SINGLE_WIDGETS},select`)) return null;
   const all = cache.queryAll(element, `${TOGGLES},${DROPDOWNS},select`);
   const dropdowns = all.filter((each) => each.matches(DROPDOWNS));
-  const isInPopup = (control: Element): boolean =>
-    selfAndAncestors(control.closest("[role=listbox],[role=menu]"))
-      .take(4)
-      .some((each) => each.role === "menu" || floatsApartFrom(each, element));
+  const isInPopup = (control: Element): unknown =>
+    control.closest("[role=menu]") ?? layerOf(control.closest("[role=listbox]"), element, 4);
   // A dropdown may have a second control: its arrow, or one for keys and screen readers.
-  const isUnseen = (control: Element): boolean => selfAndAncestors(control).take(2).some(isClippedAway);
-  const isArrow = (control: Element): boolean =>
-    control.matches(":not(select,[role=combobox])") && !control.textContent.trim();
-  const isSecondControl = (control: Element): boolean =>
+  const isUnseen = (control: Element): boolean => selfAndAncestors(control, 2).some(isClippedAway);
+  const isArrow = (each: Element): boolean => !each.matches("select,[role=combobox]") && !each.textContent.trim();
+  const isSecond = (control: Element, drawn: Element): boolean =>
     !control.matches(TOGGLES) &&
-    dropdowns.some(
-      (drawn) =>
-        drawn !== control &&
-        !isUnseen(drawn) &&
-        flatContains(drawn.parentElement!, control) &&
-        (isUnseen(control) || (drawn.role === "combobox" && isArrow(control))),
-    );
+    !isUnseen(drawn) &&
+    flatContains(drawn.parentElement!, control) &&
+    (isUnseen(control) || (drawn.role === "combobox" && isArrow(control)));
   const controls = all
     .filter((each) => !isInPopup(each))
-    .filter((each) => !dropdowns.some((outer) => outer !== each && flatContains(outer, each)))
-    .filter((each) => !isSecondControl(each))
+    .filter((each) => !dropdowns.some((main) => main !== each && (flatContains(main, each) || isSecond(each, main))))
     .flatMap((each) => describe(cache, each) ?? []);
   const isOneWidget =
     controls.length < 2 && controls.every(({ kind }) => kind === "dropdown" || kind === "autocomplete");

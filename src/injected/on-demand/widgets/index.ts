@@ -1,7 +1,7 @@
 export { blockImplicitSubmit, isInDialog, leaveWidget, raiseField } from "../popups.ts";
 export { readBoxes } from "./boxes.ts";
 export { beginPicking, readCalendar, readOverview, readRange, shownDate, waysToType } from "./calendar.ts";
-export { beginCell, cellEditor, cellText, whyNotFillable } from "./cell.ts";
+export { beginCell, cellEditor, cellText } from "./cell.ts";
 export { countShown, readChoice, spotBesideChips } from "./dropdown.ts";
 export {
   copiedText,

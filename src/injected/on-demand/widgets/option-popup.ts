@@ -11,12 +11,12 @@ import {
   referencedElements,
   selfAndAncestors,
 } from "../../dom/tree.ts";
-import { clipsContent, floatsApartFrom, isVisible, shownElements, textRect } from "../../dom/visibility.ts";
+import { clipsContent, isVisible, shownElements, textRect } from "../../dom/visibility.ts";
 import { ownText } from "../../dom/visible-text.ts";
 import { unusable } from "../../input/forms.ts";
 import { takesTags } from "../../input/leaving.ts";
 import { changesInAFrame } from "../../pending-work.ts";
-import { boxOf, isConfirmation, isNear, LISTS, OPTIONS, surfaceOf } from "../popups.ts";
+import { boxOf, isConfirmation, isNear, LISTS, OPTIONS, surfaceOf, layerOf } from "../popups.ts";
 import { isChip, triggerOf, TRIGGERS } from "./dropdown.ts";
 import { describeOptions, isOneOfSeveral, type ListOption } from "./options.ts";
 
@@ -32,7 +32,10 @@ export interface OptionList {
 }
 
 const SEARCHES =
-  ":is(input:is(:not([type]),[type=text],[type=search]),textarea,[contenteditable]):read-write:not([inputmode=none])";
+  ":is(input:not([type=password],[type=number],[type*=date],[type=time]),textarea,[contenteditable]):read-write:not([inputmode=none])";
+/** To click one of these would do more than open a list. */
+const NO_DROPDOWNS =
+  "textarea,:is(a[href]:not([href^='#']),button[type=submit]):not([aria-haspopup],[aria-expanded]),input:is([type=checkbox],[type=radio],[type=file],[type=submit])";
 const NEAR_PX = 80;
 /** How many frames a list may take to draw the options that have come into view. */
 const DRAWING_FRAMES = 20;
@@ -79,12 +82,7 @@ function looksLikeField(field: Element): boolean {
 /** From here on, what appears counts as its pop-up. */
 export function beginChoosing(elementId: number, force?: boolean): Dropdown | Blocked {
   const field = triggerOf(elementOf(elementId));
-  if (
-    field.matches(
-      "textarea,a[href]:not([aria-haspopup],[aria-expanded],[href^='#']),button[type=submit]:not([aria-haspopup],[aria-expanded]),input:is([type=checkbox],[type=radio],[type=file],[type=submit])",
-    )
-  )
-    throw new Error(`${preview(field)} is not a <select>, a dropdown or a menu`);
+  if (field.matches(NO_DROPDOWNS)) throw new Error(`${preview(field)} is not a <select>, a dropdown or a menu`);
   const obstacle = unusable(isVisible(field) ? field : (flatParent(field) ?? field), force);
   if (obstacle) return obstacle;
   const surfaceId = idOf(surfaceOf(field));
@@ -109,9 +107,7 @@ export function beginChoosing(elementId: number, force?: boolean): Dropdown | Bl
 
 /** The line that a text belongs to. */
 function rowOf(holder: Element, within: Set<Element>): Element {
-  const around = selfAndAncestors(holder)
-    .filter((each) => within.has(each))
-    .toArray();
+  const around = [...selfAndAncestors(holder)].filter((each) => within.has(each));
   const lineHeight = textRect(holder).height * 1.8;
   return (
     around.slice(0, 4).find((each) => each.matches("li,a,button,label,tr,[aria-selected],[data-value]")) ??
@@ -127,14 +123,7 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
   if (hasExpanded && !isOpen) return new Map();
   hasExpanded ||= isOpen;
   // What it names may be only a stand-in for screen readers, beside the list that is drawn.
-  const layers = isOpen
-    ? controlledBy(field).flatMap(
-        (list) =>
-          selfAndAncestors(list)
-            .take(4)
-            .find((each) => floatsApartFrom(each, field)) ?? [],
-      )
-    : [];
+  const layers = isOpen ? controlledBy(field).flatMap((list) => layerOf(list, field, 4) ?? []) : [];
   const belongs = (each: Element, roots: Element[]): boolean =>
     !shownBefore.has(each) || roots.some((root) => flatContains(root, each));
   const stated = shown.filter(
@@ -146,12 +135,8 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
       !(each.role === "option" && each.closest("[role=treeitem]")),
   );
   const own = stated.filter((each) => belongs(each, lists));
-  const mayBeOpenAlready = (row: Element): boolean =>
-    row.role === "option" ||
-    (field.localName === "button" &&
-      selfAndAncestors(row)
-        .take(isOpen ? 10 : 4)
-        .some((each) => floatsApartFrom(each, field)));
+  const mayBeOpenAlready = (row: Element): unknown =>
+    row.role === "option" || (field.localName === "button" && layerOf(row, field, isOpen ? 10 : 4));
   const found =
     own.length > 0 || controlledBy(field).length > 0
       ? own
@@ -160,7 +145,7 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
   hasOptionRoles ||= own.length > 0;
   if (found.length > 0 || hasOptionRoles) return new Map(found.map((each) => [each, each]));
   const appeared = new Set(shown.filter((each) => belongs(each, layers)));
-  const box = boxOf(field).getBoundingClientRect();
+  const box = boxOf(field);
   const rows = new Map<Element, Element>();
   for (const holder of appeared) {
     if (
@@ -170,24 +155,15 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
       holder.closest("[role=tooltip],[role=status],[role=alert],[aria-live]:not([aria-live=off])")
     )
       continue;
-    const popup = selfAndAncestors(holder)
-      .filter((each) => appeared.has(each))
-      .toArray()
-      .at(-1)!;
-    const floats = selfAndAncestors(holder).some((each) => floatsApartFrom(each, field));
+    const popup = [...selfAndAncestors(holder)].findLast((each) => appeared.has(each))!;
+    const floats = layerOf(holder, field);
     // A value or a chip stands beside the input, or on a line above it.
     const own = holder.getBoundingClientRect();
     const input = field.getBoundingClientRect();
-    const isInField =
-      !floats && (meets(own, input) || (flatContains(boxOf(field), holder) && own.bottom <= input.bottom + 4));
+    const isInField = !floats && (meets(own, input) || (flatContains(box, holder) && own.bottom <= input.bottom + 4));
     const row = rowOf(holder, appeared);
-    if (
-      !isInField &&
-      box.width > 0 &&
-      (floats || [popup, flatParent(popup) ?? popup].some((each) => isNear(each, field, NEAR_PX))) &&
-      !rows.has(row)
-    )
-      rows.set(row, holder);
+    const isBeside = floats ?? [popup, flatParent(popup) ?? popup].find((each) => isNear(each, field, NEAR_PX));
+    if (!isInField && isBeside && box.getBoundingClientRect().width > 0 && !rows.has(row)) rows.set(row, holder);
   }
   return rows;
 }
@@ -200,14 +176,12 @@ export function readOptions(fieldId: number): OptionList {
   // The first may be a chip that has the role of an option.
   const first = drawnRows[0];
   const last = drawnRows.at(-1);
-  scroller = selfAndAncestors(first && flatParent(first))
-    .take(6)
-    .find(
-      (each) =>
-        each.scrollHeight > each.clientHeight + 8 &&
-        !flatContains(each, flatParent(field)) &&
-        clipsContent(each, getComputedStyle(each)),
-    );
+  scroller = selfAndAncestors(first && flatParent(first), 6).find(
+    (each) =>
+      each.scrollHeight > each.clientHeight + 8 &&
+      !flatContains(each, flatParent(field)) &&
+      clipsContent(each, getComputedStyle(each)),
+  );
   const searches = [
     focusedElement(),
     field,
@@ -217,10 +191,7 @@ export function readOptions(fieldId: number): OptionList {
   const search = searches.find(
     (each) => each?.matches(SEARCHES) && (flatContains(boxOf(field), each) || !shownBefore.has(each)),
   );
-  const popup = selfAndAncestors(first)
-    .filter((each) => !shownBefore.has(each) && !flatContains(each, field))
-    .toArray()
-    .at(-1);
+  const popup = [...selfAndAncestors(first)].findLast((each) => !shownBefore.has(each) && !flatContains(each, field));
   const isOk = (each: Element): boolean => isConfirmation(each) && !each.closest(OPTIONS) && flatContains(popup!, each);
   const confirm = popup && shown.find(isOk);
   return {

@@ -30,7 +30,8 @@ export interface ListOption {
 }
 
 const TREE_ITEM = /tree[-_]*(node|item)( |$)/i;
-const EXPANDER = /<button|switch|toggle|expand|caret|chevron|arrow/i;
+const EXPANDER = /<button|switch|toggle|expand|collapsed|caret|chevron|arrow/i;
+const NO_EXPANDERS = "input,[role=checkbox],[class*=checkbox i],[class*=indent i],[class*=indent i] *";
 
 function holds(row: Element, selector: string): boolean {
   return new DomCache(true).queryAll(row, selector).length > 0;
@@ -117,12 +118,7 @@ function describeTree(rows: Element[], options: ListOption[]): void {
       const box = each.getBoundingClientRect();
       const isMark =
         each.matches("svg,i,button,img") || /pointer/.test(getComputedStyle(each).cursor) || ownText(each) !== "";
-      return (
-        isMark &&
-        box.right <= left + 1 &&
-        box.top < bottom &&
-        !each.matches("input,[role=checkbox],[class*=checkbox i],[class*=indent i],[class*=indent i] *")
-      );
+      return isMark && box.right <= left + 1 && box.top < bottom && !each.matches(NO_EXPANDERS);
     };
     const hasNone = item!.querySelector(":scope [class*=leaf i],:scope [class*=noop i]") !== null;
     const arrow = parts.find(isArrow);

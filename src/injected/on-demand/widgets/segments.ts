@@ -1,4 +1,4 @@
-// Tells the parts of a date or a time apart by their ranges, which are the same in every language.
+// Tells the parts of a date or a time apart by their names in the markup, or by their ranges, which are the same in every language.
 import { withLatinDigits } from "../../../core/shared/month-names.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
@@ -26,6 +26,11 @@ function kindOf(maxima: number[], index: number): SegmentKind | undefined {
   if (max >= 28 && max <= 31) return "day";
   if (minuteAt !== -1 && (index > minuteAt || !max)) return "period";
   return max === 12 ? "month" : undefined;
+}
+
+function namedKind(part: Element): SegmentKind | undefined {
+  const name = part.ariaLabel?.toLowerCase().replace("am/pm", "period") ?? "";
+  return /^(year|month|day|hour|minute|second|period)(?=s?\W*$)/.exec(name)?.[0] as SegmentKind | undefined;
 }
 
 function maximumOf(part: Element): number {
@@ -57,7 +62,7 @@ export function readSegments(fieldId: number): Segment[] {
   const parts = new DomCache(true)
     .queryAll(elementOf(fieldId), "[role=spinbutton],input[type=number],select")
     .filter(isVisible);
-  const kinds = parts.map((_, index) => kindOf(parts.map(maximumOf), index));
+  const kinds = parts.map((part, index) => namedKind(part) ?? kindOf(parts.map(maximumOf), index));
   if (parts.length < 2 || kinds.includes(undefined) || new Set(kinds).size < kinds.length) return [];
   return parts.map((part, index) => describe(part, kinds[index]!));
 }

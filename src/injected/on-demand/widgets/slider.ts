@@ -19,10 +19,7 @@ export interface Slider {
 
 /** One without a role has its number in a tooltip, or else in a hidden input. Its range is found by dragging. */
 function readDrawnSlider(part: Element): Slider {
-  const slider =
-    selfAndAncestors(part)
-      .take(4)
-      .find((each) => each.clientWidth > 60) ?? part;
+  const slider = selfAndAncestors(part, 4).find((each) => each.clientWidth > 60) ?? part;
   const handle = shownElements(slider).find((each) => each.matches(HANDLES) && each.clientWidth < 60) ?? slider;
   const numbers = slider.textContent.match(/-?\d+(\.\d+)?/g);
   const value = parseFloat(numbers?.length === 1 ? numbers[0] : (slider.querySelector("input")?.value ?? ""));
@@ -41,10 +38,9 @@ export function readSlider(id: number): Slider {
   }
   if (!slider.matches(SLIDERS)) return readDrawnSlider(slider);
   const isVertical = slider.closest("[aria-orientation]")?.ariaOrientation === "vertical";
-  const lengths = selfAndAncestors(slider)
-    .take(4)
-    .map((each) => each.getBoundingClientRect()[isVertical ? "height" : "width"])
-    .toArray();
+  const lengths = [...selfAndAncestors(slider, 4)].map(
+    (each) => each.getBoundingClientRect()[isVertical ? "height" : "width"],
+  );
   const bounds = slider.role === "slider" ? [0, 100] : [-UNBOUNDED, UNBOUNDED];
   const handle = slider.hasAttribute("tabindex") ? null : slider.querySelector("[tabindex]");
   return {

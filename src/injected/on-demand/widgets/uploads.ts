@@ -20,7 +20,7 @@ export function beginUpload(): void {
 
 /** By its colour or its class, since its words may be in any language. */
 function toneOf(element: Element): "good" | "bad" | "alert" | undefined {
-  const around = selfAndAncestors(element).take(4).toArray();
+  const around = selfAndAncestors(element, 4).toArray();
   const has = (selector: string): boolean => around.some((each) => each.matches(selector));
   const [red = 0, green = 0, blue = 0] = onWhite(getComputedStyle(element).color);
   if (has("[class*=error i],[class*=danger i],[class*=reject i]") || (red > 150 && red > 2 * Math.max(green, blue)))
