@@ -87,7 +87,8 @@ export const reads = {
     if (readOnly.length === 1) return { widget: "editor", id: idOf(readOnly[0]!) };
     const selects = new DomCache(true).queryAll(field, "select").filter(isVisible);
     if (selects.length === 1) return (selects[0] as HTMLSelectElement).value;
-    if (field.matches(DRAWN_DROPDOWNS)) return { widget: "dropdown", id: idOf(field) };
+    if (field.matches(`${DRAWN_DROPDOWNS},:has(${DRAWN_DROPDOWNS})`) && field.clientHeight < 100)
+      return { widget: "dropdown", id: idOf(field) };
     throw new Error(
       `${preview(control)} is not an <input>, <textarea>, <select>, a dropdown or an editor; use textContent()`,
     );

@@ -111,7 +111,8 @@ class DatePicker implements Widget<string> {
       // A plain field need not be clickable to be filled.
       if (!isTypable && !(await clickOn(surface))) continue;
       if (isTypable && isBlocked(await tryPointer(surface, clickAction({}), {}, 0))) await this.#field.call("focus");
-      calendar = await (isTypable
+      const mayBePlain = isTypable && surfaceId === surfaceIds[0];
+      calendar = await (mayBePlain
         ? pollUntilStill(this.#field, this.#look)
         : pollWhileBusy(this.#field, this.#look, Boolean));
     }

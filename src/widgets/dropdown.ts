@@ -19,7 +19,7 @@ import type { ListOption } from "../injected/on-demand/widgets/options.ts";
 import type { Target } from "../query/resolve.ts";
 import type { PageElement } from "../tab/world.ts";
 import { setValue, stillThere, waitForAnswer, type Widget } from "./driver.ts";
-import { ask, clickOn, pollFrames, pressEnter, retype } from "./gestures.ts";
+import { ask, clickOn, isReachable, pollFrames, pressEnter, retype } from "./gestures.ts";
 import { OptionPopup } from "./option-popup.ts";
 import { SEPARATOR } from "./submenus.ts";
 import { textWidget } from "./text.ts";
@@ -261,8 +261,12 @@ class DropdownWidget implements Widget<Wanted[]> {
         !triedInList.has(other) && options.some(({ label, isSelected }) => label === other && isSelected);
       (chip && isListed ? triedInList : tried).add(other);
       const since = Date.now();
-      if (chip && !isListed) await clickOn(this.#field.world.element(chip.removeId));
-      else {
+      if (chip && !isListed) {
+        const remover = this.#field.world.element(chip.removeId);
+        // The list may lie over the chips.
+        if (!(await isReachable(remover))) await this.#popup.close();
+        await clickOn(remover);
+      } else {
         const option = await this.#popup.find(other);
         if (option?.label === other && (option.isSelected || shown.includes(other))) await this.#click(option);
       }

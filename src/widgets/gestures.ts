@@ -32,8 +32,14 @@ export function clickOn(element: PageElement, position?: Point, clickCount = 1):
   return element.world.progress.retry(async (tries) => {
     const point = await tryPointer(element, action, { position }, tries);
     if (!isBlocked(point)) return true;
+    const coverId = await ask(element, "coverOf");
+    if (coverId && !isBlocked(await tryPointer(element.world.element(coverId), action, {}, tries))) return true;
     return (await element.call("isVisible")) === true ? point : false;
   });
+}
+
+export async function isReachable(element: PageElement): Promise<boolean> {
+  return !isBlocked(await tryPointer(element, HOVER, { trial: true }, 0));
 }
 
 export function pointTo(element: PageElement, action = HOVER): Promise<Point> {

@@ -1,7 +1,5 @@
 // The list that a custom dropdown opens, and the search for an option in it: by typing, scrolling or opening branches.
 import { sendInput, typeText } from "../actions/input.ts";
-import { HOVER, tryPointer } from "../actions/pointer.ts";
-import { isBlocked } from "../core/blocked.ts";
 import { WrongGuessError } from "../core/errors.ts";
 import {
   echoes,
@@ -18,7 +16,7 @@ import type { Dropdown, OptionList } from "../injected/on-demand/widgets/option-
 import type { ListOption } from "../injected/on-demand/widgets/options.ts";
 import type { PageElement } from "../tab/world.ts";
 import { waitForAnswer } from "./driver.ts";
-import { ask, clickOn, closePopup, pollFrames, pollWhileBusy, REACTION_MS, sendTo } from "./gestures.ts";
+import { ask, clickOn, closePopup, isReachable, pollFrames, pollWhileBusy, REACTION_MS, sendTo } from "./gestures.ts";
 import { SEPARATOR, Submenus } from "./submenus.ts";
 
 const SHORT_QUERY = 3;
@@ -234,8 +232,7 @@ export class OptionPopup {
   /** The labels that the list marks as chosen when it is opened anew. Undefined if a dialog now covers the field. */
   async readMarks(labels: string[]): Promise<string[] | undefined> {
     const surface = this.#field.world.element(this.#dropdown.surfaceId);
-    const isFree = async (): Promise<boolean> => !isBlocked(await tryPointer(surface, HOVER, { trial: true }, 0));
-    if (!(await pollFrames(surface, isFree, Boolean, REACTION_MS / 2))) return undefined;
+    if (!(await pollFrames(surface, () => isReachable(surface), Boolean, REACTION_MS / 2))) return undefined;
     for (const option of this.seen.values()) option.isSelected = false;
     // The value that has appeared meanwhile is no option.
     if (!this.#dropdown.isList) await this.#field.world.call("widgets.hasClosedSomething");

@@ -179,11 +179,13 @@ export function showSkippedContent(roots: Element[]): Undo[] {
 export function shownElements(root: Element = document.documentElement, found: Element[] = []): Element[] {
   if (!root.checkVisibility({ opacityProperty: true }) && getComputedStyle(root).display !== "contents") return found;
   const box = root.getBoundingClientRect();
+  let children = root.localName === "svg" ? [] : flatChildren(root).filter(isElement);
   if (box.width <= 1 || box.height <= 1) {
-    if (clipsContent(root, getComputedStyle(root))) return found;
+    // A fixed pop-up escapes a wrapper that has no room.
+    if (clipsContent(root, getComputedStyle(root)))
+      children = children.filter((child) => getComputedStyle(child).position === "fixed" && !isClippedAway(root));
   } else if (root.childElementCount > 0 && isClippedAway(root)) return found;
   else if (box.right + scrollX > 0 && root.checkVisibility({ visibilityProperty: true })) found.push(root);
-  if (root.localName !== "svg")
-    for (const child of flatChildren(root)) if (isElement(child)) shownElements(child, found);
+  for (const child of children) shownElements(child, found);
   return found;
 }

@@ -10,7 +10,7 @@ import { editorOf } from "./editors.ts";
 
 export const SLIDERS = "[role=slider],[role=spinbutton]";
 export const DRAWN_SLIDERS =
-  ":is([class*=slider i]:has(*),:has(>[class*=slider i])):not(:has(input:not([type=hidden])))";
+  ":is([class*=slider i]:has(*),:has(>[class*=slider i]),[class*=slider i]>[class*=handle i]):not(:has(input:not([type=hidden])))";
 export const DRAWN_DROPDOWNS =
   "[aria-haspopup],[class*=select i]:not([class*=selected i],[class*=select-none]),[class*=dropdown i]";
 export const DROPDOWNS = "[role=combobox],[aria-haspopup=listbox]";

@@ -1,6 +1,6 @@
 // What dropdowns and date pickers have in common: a field, the box around it, and something that appears.
 import { normalize } from "../../core/text.ts";
-import { elementOf } from "../dom/registry.ts";
+import { elementOf, idOf } from "../dom/registry.ts";
 import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../dom/tree.ts";
 import { elementOver, floatsApartFrom, isConcealed, isVisible } from "../dom/visibility.ts";
 import { isCutOff, nextFrame } from "../input/actionability.ts";
@@ -67,6 +67,15 @@ export function surfaceOf(field: Element): Element {
     return width > 1 && height > 1 && flatContains(box, each) && flatContains(each, elementOver(each));
   };
   return selfAndAncestors(field).find(takesClick) ?? field;
+}
+
+/** What lies over a text as a part of its own row or cell, and so takes the click for it. */
+export function coverOf(id: number): number | null {
+  const element = elementOf(id);
+  const cover = elementOver(element);
+  const row = selfAndAncestors(element, 4).find((each) => flatContains(each, cover));
+  const text = element.textContent.trim();
+  return row && row !== element && text !== "" && row.textContent.trim() === text ? idOf(cover!) : null;
 }
 
 /** A pop-up that is fixed below its field may reach past the viewport, where only scrolling the field brings it back. */

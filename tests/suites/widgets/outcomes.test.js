@@ -18,6 +18,11 @@ const test = browserSuite("outcomes", {
       .end(`<form onchange="${sent.has("late") ? "setTimeout(() => this.submit())" : "submit()"}">
       <select name=size><option>S<option ${marked("size", "M", "selected")}>M<option>L</select>
       <input type=checkbox name=gift ${marked("gift", "on", "checked")}><input type=checkbox name=rush>
+      <input type=radio name=way value=post checked><input type=radio name=way value=van ${marked("way", "van", "checked")}><input
+      type=radio name=way value=air>
+      <div><select name=plan hidden><option>Basic<option ${marked("plan", "Pro", "selected")}>Pro<option>Team</select><div id=face
+      role=combobox onclick="list.hidden = false">${marked("plan", "Pro", "Pro") || "Basic"}</div></div><ul id=list role=listbox hidden
+      onclick="document.forms[0].plan.value = event.target.textContent; document.forms[0].submit()"><li role=option>Pro<li role=option>Team</ul>
       <input type=number name=seats value=${Math.min(5, sent.get("seats"))} onchange=0></form>`);
   },
 });
@@ -291,11 +296,15 @@ test("a change that loads a new page is read back there", (context) => {
   return check(
     context,
     [
-      ["a choice", "", at("", `selectOption("select", "M")`), null],
-      ["a refused choice", "", at("", `selectOption("select", "L")`), null, /did not keep "L": it showed "S"/],
-      ["sent by a timer", "", at("?late", `selectOption("select", "L")`), null, /did not keep "L"/],
+      ["a choice", "", at("", `selectOption("[name=size]", "M")`), null],
+      ["a refused choice", "", at("", `selectOption("[name=size]", "L")`), null, /did not keep "L": it showed "S"/],
+      ["sent by a timer", "", at("?late", `selectOption("[name=size]", "L")`), null, /did not keep "L"/],
       ["a box", "", at("", `check("[name=gift]")`), null],
       ["a refused box", "", at("", `check("[name=rush]")`), null, /changed it back/],
+      ["a radio button", "", at("", `check("[value=van]")`), null],
+      ["a refused radio button", "", at("", `check("[value=air]")`), null, /changed it back/],
+      ["a hidden select", "", at("", `selectOption("#face", "Pro")`), null],
+      ["a refused hidden select", "", at("", `selectOption("#face", "Team")`), null, /showed "Basic"/],
       ["a capped number", "", at("", `fill("[name=seats]", "9")`), null, /held "5"/],
       ["a menu", menu, (field) => field.selectOption("Order"), null],
     ],
@@ -578,6 +587,77 @@ test.full("widgets that keep their value or their name apart from where it seems
       ),
       () => page.control("Start").fill("14:30"),
       "30",
+    ],
+  ]);
+});
+
+test.full("widgets without roles, and fields that only hint at what they are", (context) => {
+  const row = (label, html) => `<div><label>${label}</label><div>${html}</div></div>`;
+  const radio = (size) =>
+    `<input type=radio name=size hidden><div style=cursor:pointer onclick="previousSibling.checked = true; model = innerText">${size}</div>`;
+  const times = (
+    label,
+  ) => `<input id=field class=picker onclick="window.list.hidden = false" onkeydown="if (event.key === 'Enter') model = value"><ul
+    id=list role=listbox hidden onclick="model = field.value = event.target.innerText; hidden = true"><li role=option>9:00am<li role=option>${label}</ul>`;
+  const suggesting = `<label>City <input id=field class=typeahead oninput="window.list.hidden = false"></label><ul id=list
+    hidden onclick="field.value = event.target.innerText; model = 'picked'; hidden = true"><li>Oslo<li>Bergen</ul>
+    <script>var model; onkeydown = ({ key }) => key === "Escape" && (list.hidden = true); field.onchange = () => field.value === "Bodø" && (model = "typed")</script>`;
+  const slider = `<div class=slider style="width:200px;height:20px;position:relative" onpointermove="if (event.buttons) {
+    grip.style.left = event.x - 18 + 'px'; model = +(grip.textContent = Math.round((event.x - 8) / 4)) }"><b
+    id=grip class=handle style="position:absolute;left:30px;width:20px;cursor:pointer;user-select:none">10</b></div>`;
+  const calendar = WIDGETS.calendar;
+  const behindButton = widgetPage(
+    {
+      ...calendar,
+      html: calendar.html
+        .replace("<section", "<dialog open style='width:0;height:0;padding:0;border:0;overflow:auto'><section")
+        .replace("absolute", "fixed"),
+    },
+    "takes",
+  ).replace(
+    "<input id=field readonly>",
+    `<span class=datebox><input id=field><a href=# class=arrow onclick="opens()">▾</a></span>`,
+  );
+  return check(context, [
+    ["radio buttons that are drawn", row("Size", radio("S") + radio("L")), () => page.fillForm({ Size: "L" }), "L"],
+    ["a slider without a role", row("Volume", slider), () => page.fillForm({ Volume: 35 }), 35],
+    [
+      "a label with only a value and a button after it",
+      row("Plan", `Pro <button style=cursor:pointer onclick="model = 'cancelled'">Cancel</button>`),
+      () => page.control("Plan").selectOption("Team"),
+      null,
+      /no match/,
+    ],
+    ["a listed time", times("2:30pm"), (field) => field.fill("14:30"), "2:30pm"],
+    ["a time that wants Enter", times("3:00pm"), (field) => field.fill("14:30"), "14:30"],
+    ["a suggestion", suggesting, () => page.fillForm({ City: "Oslo" }), "picked"],
+    ["free text", suggesting, () => page.fillForm({ City: "Bodø" }), "typed"],
+    [
+      "a calendar that only an arrow opens, out of a wrapper with no room",
+      `${behindButton}<script>opens = field.onclick; field.onclick = null</script>`,
+      (field) => field.fill("2027-03-02"),
+      "2027-03-02",
+    ],
+    [
+      "an option that a part of its row covers",
+      `<div id=field role=combobox onclick="list.hidden = false">Old</div><div id=list hidden><p style=position:relative
+        onclick="model = field.innerText = 'New'; list.hidden = true"><i style=position:absolute;inset:0></i><b>New</b></div>`,
+      (field) => field.selectOption("New"),
+      "New",
+    ],
+    [
+      "a choice that is undone in the next frame",
+      `<select id=field onchange="requestAnimationFrame(() => (value = 'S'))"><option>S<option>L</select>`,
+      (field) => field.selectOption("L"),
+      null,
+      /did not keep/,
+    ],
+    [
+      "a refusal while something else changes",
+      `<input id=field oninput="clock.className += 'a'" onblur="value = ''"><p id=clock style=margin-top:300px>12:00`,
+      (field) => field.fill("Ada"),
+      null,
+      /did not keep/,
     ],
   ]);
 });

@@ -43,6 +43,7 @@ function isUnderLabel(element: Element): boolean {
     const next = each.nextElementSibling;
     if (next && (next.textContent.trim() !== "" || next.matches(FIELDS) || next.querySelector(FIELDS))) return false;
     const before = each.previousElementSibling;
+    if (each.previousSibling instanceof Text && each.previousSibling.data.trim()) return false;
     if (before) return before.matches("label,[class*=label i],[class*=caption i]");
   }
   return false;

@@ -31,7 +31,7 @@ export function looksLikeDropdown(element: Element): boolean {
   if (element.childElementCount > 5) return false;
   if (/^(listbox|dialog|tree)$/.test(attribute(element, "aria-haspopup") ?? "")) return true;
   const classes = attribute(element, "class") ?? "";
-  if (/item|option|link/i.test(classes) || element.getElementsByTagName("*").length > 12) return false;
+  if (/item|option|link|chip( |$)/i.test(classes) || element.getElementsByTagName("*").length > 12) return false;
   if (/(^|[\s_-])(select(?!-(none|all|text))|dropdown|picker|combo(box)?)($|[\s_-])/i.test(classes)) return true;
   const style = getComputedStyle(element);
   const hasBorder = parseFloat(style.borderLeftWidth) > 0 && parseFloat(style.borderBottomWidth) > 0;

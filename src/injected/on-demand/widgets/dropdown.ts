@@ -142,7 +142,7 @@ function chipsOf(field: Element, holders: Element[]): Chip[] {
     const remover = selfAndAncestors(holder, 5)
       .filter(isOnlyChip)
       .flatMap((chip) => shownElements(chip))
-      .find((each) => !flatContains(each, holder) && isRemover(each));
+      .find((each) => !flatContains(each, holder) && !each.querySelector("slot") && isRemover(each));
     return remover && !holder.matches("button,i") ? { label, removeId: idOf(remover) } : [];
   });
 }

@@ -62,7 +62,7 @@ function describeOption(
   held?: HTMLOptionElement[],
 ): ListOption {
   // An open item of a menu or a tree may hold its children.
-  const ownLines = row.querySelector("[role=treeitem],[role=menu]") ? lines.slice(0, 1) : lines;
+  const ownLines = row.querySelector("[role=treeitem],[role=menu],li") ? lines.slice(0, 1) : lines;
   const label = ownLines.join(" ") || computeName(new DomCache(true), row) || normalize(row.textContent);
   const aliases = [lines[0], row.ariaLabel, attribute(row, "data-value"), attribute(row, "value")].flatMap(
     (each) => each || [],
