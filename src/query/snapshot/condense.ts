@@ -49,7 +49,8 @@ function joinContent(node: OutlineNode): void {
   const { role, children = [] } = node;
   const isRow = role === "row";
   const isChoice = /^(radio)?group$/.test(role) && children.every((each) => each.id !== undefined && !each.children);
-  if (!(ITEM.test(role) || ONE_THING.test(role) || isChoice) || (!isRow && holdsCards(node))) return;
+  const isOneThing = ONE_THING.test(role) || (role === "listbox" && node.states?.collapsed);
+  if (!(ITEM.test(role) || isOneThing || isChoice) || (!isRow && holdsCards(node))) return;
   const cells = children.map((child) => partsOf(child, isRow));
   if (cells.includes(undefined)) return;
   const parts = (cells as OutlineNode[][]).flat();

@@ -108,7 +108,7 @@ function isPartOf(part: Match, field: Match): boolean {
 
 /** Whether a checkbox only has its name from a link on its line, as the one that selects a row does. */
 function isNamedAfter(box: Match, link: Match): boolean {
-  if (!box.node.caption || !/^(link|clickable)$/.test(link.node.role)) return false;
+  if (!box.node.caption || !/^(link|clickable|treeitem)$/.test(link.node.role)) return false;
   const { top, bottom } = box.element.getBoundingClientRect();
   const line = { left: -Infinity, top, right: Infinity, bottom };
   return link.rank <= box.rank && !link.node.caption && meets(link.element.getBoundingClientRect(), line);

@@ -66,8 +66,8 @@ function captionFor(names: NameLookup, element: Element, role: string, own: stri
     const isPlaceholder = own !== "" && own === normalize(attribute(element, "placeholder") ?? "");
     const isLabelled = element.matches("[aria-label],[aria-labelledby]") || cache.labels(element).length > 0;
     if (own && (!isPlaceholder || isLabelled)) return undefined;
-    // An open list is no field, and what stands above it is its dropdown.
-    if (role === "listbox" && element.localName !== "select") return undefined;
+    // An open list is no field, and what stands above it is its dropdown. One that opens a list is the dropdown.
+    if (role === "listbox" && !element.matches("select,[aria-haspopup][aria-expanded]")) return undefined;
     return captions.of(element, "field", isPlaceholder);
   }
   // The label of a date's or a time's parts may be that of a hidden input among them.
