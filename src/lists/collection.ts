@@ -1,15 +1,7 @@
 // Puts many looks at a list together, so that each of its items counts once, and all are of one version of the list.
 import { encode } from "../core/shared/serializer.ts";
-import {
-  drawsFromStart,
-  hasDroppedOldest,
-  isOtherVersion,
-  type Item,
-  type Layout,
-  looksAlike,
-  pairByPlace,
-  type Pairs,
-} from "./pairing.ts";
+import { drawsFromStart, hasDroppedOldest, isOtherVersion, pairByPlace } from "./pairing.ts";
+import { isRow, type Item, type Layout, looksAlike, type Pairs } from "./items.ts";
 import { findRepeats } from "./repeats.ts";
 
 export interface CollectOptions<R> {
@@ -35,6 +27,22 @@ function isAtEnd({ offset, end }: Layout): boolean {
   return end > 0 && offset >= end - 1;
 }
 
+class Page<R> {
+  /** The index of its first item. */
+  start = 0;
+  /** The last look, and how the list was scrolled then. */
+  before: Item<R>[] = [];
+  layout?: Layout;
+  /** The last look had all of its items so far. */
+  isWhole = true;
+  /** It has dropped its oldest items for good, so it cannot be read again. */
+  isTrimmed = false;
+  repeats = 0;
+  hasSameTotal = false;
+  firstKey?: string;
+  previousFirstKey?: string;
+}
+
 export class Collection<R> {
   isComplete: boolean;
   readonly #options: CollectOptions<R>;
@@ -47,7 +55,7 @@ export class Collection<R> {
   readonly #pinned = new Set<string>();
   #counted = 0;
   #earlierRepeats = 0;
-  #page = newPage<R>(0);
+  #page = new Page<R>();
 
   constructor(options: CollectOptions<R>, counts: (result: R) => boolean = () => true) {
     this.#options = options;
@@ -66,6 +74,11 @@ export class Collection<R> {
   /** With the gaps. */
   get length(): number {
     return this.#items.length;
+  }
+
+  /** How many items still show that they are loading. */
+  get unfinished(): number {
+    return this.#items.filter(({ placeholder }) => placeholder === "loading").length;
   }
 
   /** How many rows this page has shown, repeated ones too. */
@@ -87,14 +100,14 @@ export class Collection<R> {
     const { start, repeats, firstKey } = this.#page;
     for (const { pinned, fingerprint } of this.#items.slice(start)) if (pinned) this.#pinned.add(fingerprint);
     this.#earlierRepeats += repeats;
-    this.#page = { ...newPage(this.#items.length), hasSameTotal, previousFirstKey: firstKey };
+    this.#page = { ...new Page<R>(), start: this.#items.length, hasSameTotal, previousFirstKey: firstKey };
   }
 
   /** Forgets the items of this page. */
   restartPage(): void {
     const { start, hasSameTotal, previousFirstKey } = this.#page;
     this.#counted -= this.#items.splice(start).filter(({ result }) => this.#counts(result)).length;
-    this.#page = { ...newPage(start), hasSameTotal, previousFirstKey };
+    this.#page = { ...new Page<R>(), start, hasSameTotal, previousFirstKey };
   }
 
   /** Takes in one look at the list. */
@@ -109,7 +122,6 @@ export class Collection<R> {
       const earlier = pairs.get(item);
       item.index = earlier?.index ?? this.#items.length;
       item.isRepeat ||= earlier?.isRepeat;
-      if (item.position) this.#page.byPosition.set(item.position - this.#page.positionShift, item);
       if (item.isRepeat) continue;
       const stored = this.#items[item.index];
       // A virtualised list leaves something blank in the place of the items that have gone by.
@@ -166,7 +178,7 @@ export class Collection<R> {
       return this.#withRepeats(items, pairs, layout.end > last.end);
     }
     const labels = new Set(items.flatMap(({ label, pinned }) => (pinned ? [] : label)));
-    const old = before.filter(({ placeholder, pinned }) => !placeholder && !pinned);
+    const old = before.filter(isRow);
     const isAllNew = new Set(old.map(({ label }) => label)).size > 1 && !old.some(({ label }) => labels.has(label));
     if (isAllNew && isAtEnd(last)) return "swapped";
     // All of the list is in the document, so this look is its latest version.
@@ -177,9 +189,8 @@ export class Collection<R> {
   /** For a list that has only some of its items in the document. */
   #pairInPart(items: Item<R>[], layout: Layout): Pairs<R> | "outdated" | "swapped" {
     const page = this.#page;
-    const isNumbered = items.every(({ position }) => position);
-    const pairs = isNumbered ? this.#pairByPosition(items) : pairByPlace(page.before, items, layout);
-    if (!isNumbered) this.#pairReturned(items, pairs);
+    const pairs = pairByPlace(page.before, items, layout);
+    this.#pairReturned(items, pairs);
     if (isOtherVersion(page.before, items, pairs, layout.end !== page.layout!.end)) {
       const mayFollow = pairs.size === 0 && !layout.isAbsolutelyPositioned && isAtEnd(page.layout!);
       return mayFollow || page.isTrimmed ? "swapped" : "outdated";
@@ -187,29 +198,6 @@ export class Collection<R> {
     const kept = new Set(pairs.values());
     page.isWhole &&= page.before.every((item) => kept.has(item));
     return this.#withRepeats(items, pairs, false);
-  }
-
-  #pairByPosition(items: Item<R>[]): Pairs<R> {
-    const page = this.#page;
-    const pairWith = (shift: number): Pairs<R> =>
-      new Map(
-        items.flatMap((item) => {
-          const earlier = page.byPosition.get(item.position! - shift);
-          return earlier ? [[item, earlier] as const] : [];
-        }),
-      );
-    const fits = (pairs: Pairs<R>): boolean =>
-      pairs.entries().every(([item, earlier]) => item.placeholder || earlier.placeholder || looksAlike(item, earlier));
-    const pairs = pairWith(page.positionShift);
-    if (fits(pairs)) return pairs;
-    // Rows that come or go above give all the others new numbers.
-    const last = page.before.findLast(({ pinned, placeholder }) => !pinned && !placeholder);
-    const moved = items.filter((item) => last && looksAlike(item, last));
-    if (moved.length !== 1) return pairs;
-    const shift = page.positionShift + moved[0]!.position! - last!.position!;
-    if (pairWith(shift).size < 2 || !fits(pairWith(shift))) return pairs;
-    page.positionShift = shift;
-    return pairWith(shift);
   }
 
   /** A list that measures its items, or gets new ones at its top, draws some again that it had dropped. */
@@ -247,27 +235,4 @@ export class Collection<R> {
     page.repeats += repeats.size;
     return pairs;
   }
-}
-
-interface Page<R> {
-  /** The index of its first item. */
-  start: number;
-  /** The last look, and how the list was scrolled then. */
-  before: Item<R>[];
-  layout?: Layout;
-  /** The last look had all of its items so far. */
-  isWhole: boolean;
-  /** It has dropped its oldest items for good, so it cannot be read again. */
-  isTrimmed?: boolean;
-  byPosition: Map<number, Item<R>>;
-  /** By how much its rows' numbers have grown since its first look. */
-  positionShift: number;
-  repeats: number;
-  hasSameTotal: boolean;
-  firstKey?: string;
-  previousFirstKey?: string;
-}
-
-function newPage<R>(start: number): Page<R> {
-  return { start, before: [], isWhole: true, byPosition: new Map(), positionShift: 0, repeats: 0, hasSameTotal: false };
 }

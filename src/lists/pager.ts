@@ -11,11 +11,11 @@ import { findMatches, keepTrying, type Target } from "../query/resolve.ts";
 import { shortAddress } from "../tab/network.ts";
 import { settle, SETTLE_TIMEOUT_MS, settleIfNeeded } from "../tab/settle.ts";
 import type { Tab } from "../tab/tab.ts";
-import { PageElement } from "../tab/world.ts";
+import type { PageElement } from "../tab/world.ts";
+import { isRow } from "./items.ts";
 import { type ListScan, type Look, POLL_MS } from "./scan.ts";
 import { StatedTotals } from "./totals.ts";
 import { BACKGROUND_MS, QUIET_MS } from "./waiting.ts";
-import { scanByWheel } from "./wheel.ts";
 
 /** What to click for further items. With `true`, that is the list's own control. */
 export type More = Target | true;
@@ -23,9 +23,10 @@ export type More = Target | true;
 /** A click that has set nothing off gets this long to show something. */
 const CLICK_MS = 300;
 const MOST_LOST_CLICKS = 5;
+const MOST_BLANK_ROWS = 5;
 
 function rowsOf<R>({ items }: Look<R>, by: "fingerprint" | "label" = "fingerprint"): string[] {
-  return items.filter(({ pinned, placeholder }) => !pinned && !placeholder).map((item) => item[by] || item.fingerprint);
+  return items.filter(isRow).map((item) => item[by] || item.fingerprint);
 }
 
 /** Where items are added, the old ones are still there, and in the same order. */
@@ -51,10 +52,9 @@ class PagedList<R> {
   readonly #more: More | undefined;
   /** The content of each page's start, to tell when the list goes round. */
   readonly #pages = new Set<string>();
-  /** As it was at the end of the last page. */
-  #pager: Pager | undefined;
   readonly #totals = new StatedTotals();
   #hasClicked = false;
+  #wentRound = false;
   /** How many rows each page has had, or each click has added. */
   readonly #batches: number[] = [];
 
@@ -71,15 +71,16 @@ class PagedList<R> {
     await scan.lookWhenQuiet();
     if (this.#more === true) await this.#goToFirstPage();
     for (let isNewPage = true, readBefore = 0; !collection.isComplete;) {
-      const isWheeled = isNewPage && (await scanByWheel(scan));
-      if (isNewPage && !isWheeled) {
+      if (isNewPage) {
         await scan.scrollToStart();
-        if (this.#pages.has(rowsOf(scan.last!).join())) break;
+        this.#wentRound = this.#pages.has(rowsOf(scan.last!).join());
+        if (this.#wentRound) break;
         this.#pages.add(rowsOf(scan.last!).join());
       }
-      if (!isWheeled) await scan.scrollToEnd(this.#more && (() => this.#findMore()));
+      await scan.scrollToEnd(this.#more && (() => this.#findMore()));
       if (collection.isComplete) break;
-      await this.#endPage();
+      const loss = this.#totals.take(await this.#readPager(), collection);
+      if (loss) throw scan.failure(loss);
       const read = collection.length + collection.repeats;
       // What a list shows at first may be more than what a click adds to it.
       if (!isNewPage && this.#batches.length === 1) this.#batches[0] = 0;
@@ -88,17 +89,17 @@ class PagedList<R> {
       if (!(await this.#findMore())) break;
       const before = scan.last!;
       const seen = await this.#click(() => this.#findMore());
-      if (!seen) return await this.#finish(true);
+      if (!seen) break;
       isNewPage = !isExtension(before, seen);
       if (isNewPage) await this.#startPage();
     }
-    await this.#finish(false);
+    await this.#finish();
   }
 
   async #readPager(): Promise<Pager> {
     for (let seen = this.#scan.last!; ; seen = await this.#scan.look()) {
       const ids = seen.items.filter(({ pinned }) => !pinned).map(({ id }) => id);
-      const pager = await seen.world.call("lists.readPager", ids, this.#pager?.nextSignature);
+      const pager = await seen.world.call("lists.readPager", ids, this.#totals.pager?.nextSignature);
       if (!pager.isStale) return pager;
     }
   }
@@ -115,13 +116,19 @@ class PagedList<R> {
 
   async #findControl(pick: (pager: Pager) => number | undefined): Promise<PageElement | undefined> {
     const id = pick(await this.#readPager());
-    return id === undefined ? undefined : new PageElement(this.#scan.last!.world, id);
+    return id === undefined ? undefined : this.#scan.last!.world.element(id);
   }
 
   async #goToFirstPage(): Promise<void> {
+    const scan = this.#scan;
     const findWayBack = (): Promise<PageElement | undefined> =>
-      this.#findControl((pager) => (pager.isPastFirst ? pager.backId : undefined));
-    while ((await findWayBack()) && (await this.#click(findWayBack)));
+      this.#findControl(({ isPastFirst, backId }) => (isPastFirst === false ? undefined : backId));
+    // Some lists go round.
+    for (const seen = new Set<string>(); !seen.has(rowsOf(scan.last!).join()) && (await findWayBack());) {
+      seen.add(rowsOf(scan.last!).join());
+      await this.#click(findWayBack);
+      if (scan.last!.items.length === 0) throw scan.failure("the way back to its first page led to an empty one");
+    }
     this.#hasClicked = false;
   }
 
@@ -130,16 +137,9 @@ class PagedList<R> {
     const isPaged = pager.ranges.length > 0 || (pager.page ?? pager.nextId ?? pager.backId) !== undefined;
     const kindOf = (container: string): string => container.replace(/\d+/g, "");
     // A locator such as `li` finds something on any page.
-    if (!isPaged && kindOf(pager.container) !== kindOf(this.#pager!.container) && !(await this.#findMore()))
+    if (!isPaged && kindOf(pager.container) !== kindOf(this.#totals.pager!.container) && !(await this.#findMore()))
       throw this.#scan.failure("then another list took its place");
     this.#scan.collection.startPage(this.#totals.hasSameTotal(pager));
-  }
-
-  async #endPage(): Promise<void> {
-    const pager = await this.#readPager();
-    const loss = this.#totals.take(pager, this.#scan.collection);
-    if (loss) throw this.#scan.failure(loss);
-    this.#pager = { ...pager, nextSignature: pager.nextSignature ?? this.#pager?.nextSignature };
   }
 
   /** Clicks, and waits for other items. Undefined if none come. */
@@ -148,30 +148,28 @@ class PagedList<R> {
     const { progress, tab, work, target } = scan;
     const before = scan.last!;
     const from = { url: target.frame.state.url, loaderId: target.frame.state.loaderId };
-    const pager = await this.#readPager();
+    const { container } = await this.#readPager();
     const click = async (tries: number): Promise<unknown> => {
       const control = await find();
       work.onMove(true);
       return control ? await tab.withInput(progress, () => tryPointer(control, clickAction({}), {}, tries)) : true;
     };
-    await keepTrying(
-      progress,
-      { ...(this.#more === true ? target : this.#more!), givesUpWhenIdle: target.givesUpWhenIdle },
-      click,
-    );
+    const { givesUpWhenIdle } = target;
+    await keepTrying(progress, { ...(this.#more === true ? target : this.#more!), givesUpWhenIdle }, click);
     progress.explain = undefined;
     progress.status = `${scan.had} and was waiting for those that the click brings`;
     this.#hasClicked = true;
     scan.allowNewDocument();
     const seen = await this.#awaitChange(before);
     const world = await target.frame.world(progress);
-    const arrival = await world.call("lists.describeArrival", pager.container);
     const { url, loaderId } = target.frame.state;
     const place = shortAddress(url);
     const exchange = loaderId === from.loaderId ? undefined : tab.network.latest(loaderId);
     const status = exchange?.response?.status ?? 0;
     const asked = exchange?.chain.hops[0]!.request.url ?? url;
-    if (arrival.asksForPassword && !pager.asksForPassword) throw scan.failure(`then came a sign-in page, at ${place}`);
+    const { list, items } = scan.last!;
+    if (list.asksForPassword && !before.list.asksForPassword)
+      throw scan.failure(`then came a sign-in page, at ${place}`);
     if (status >= 400) throw scan.failure(`the next page, ${place}, gave ${status}`);
     if (![asked, from.url].some((each) => pathOf(each) === pathOf(url)))
       throw scan.failure(`the way to the next page led to ${place}`);
@@ -182,7 +180,7 @@ class PagedList<R> {
       return await this.#click(find, lostClicks + 1);
     }
     // The page after the last may be an empty list.
-    if (!seen && !work.failure && !arrival.hasContainer && scan.last?.items.length === 0)
+    if (!seen && !work.failure && items.length === 0 && !(await world.call("lists.hasContainer", container)))
       throw scan.failure(`then the list went away, at ${place}`);
     return seen;
   }
@@ -194,9 +192,7 @@ class PagedList<R> {
     await settle(progress, tab, { staleAfterMs: BACKGROUND_MS, limitMs: BACKGROUND_MS });
     for (let activeAt = Date.now(); ; await progress.sleep(POLL_MS)) {
       const world = await scan.target.frame.world(progress);
-      const isPending = await work
-        .isPending({ world, list: scan.last?.list })
-        .catch((error) => ignoreContextLost(error) ?? true);
+      const isPending = (await work.isPending({ world, list: scan.last?.list }).catch(ignoreContextLost)) ?? true;
       const seen = await scan.tryLook().catch(ignoreContextLost);
       const hasRows = seen !== undefined && rowsOf(seen).length > 0;
       // What a list shows while it loads, such as rows that all say so, is not its next page.
@@ -219,31 +215,34 @@ class PagedList<R> {
   }
 
   /** Throws unless the list is whole, or its control for more was not asked for. */
-  async #finish(wasClickIdle: boolean): Promise<void> {
+  async #finish(): Promise<void> {
     const scan = this.#scan;
     const { collection, progress, tab, work } = scan;
-    const { items, length, repeats } = collection;
+    const { items, length, repeats, unfinished } = collection;
+    const { expected, total, unreadPage, startsAfterFirstPage, statesRest, pager } = this.#totals;
     const note = (text: string): void => tab.note(`${progress.title}${text}`);
-    const unfinished = items.filter(({ placeholder }) => placeholder === "loading").length;
-    const { expected, total, unreadPage, startsAfterFirstPage } = this.#totals;
+    const hasControl = (pager?.nextId ?? pager?.nextPageId) !== undefined;
     const isCounted = expected > 0 && !scan.isSelection;
-    const isFull = isCounted && length >= expected && unfinished === 0;
+    // A few blank rows may be the list's own. Many were never filled in.
+    const isShort = isCounted && (length - items.length < MOST_BLANK_ROWS ? length : items.length) < expected;
+    // The titles of groups may make up the number.
+    const isFull = isCounted && !isShort && unfinished === 0 && !(statesRest && hasControl);
     const failure = work.failure ?? (length === 0 ? tab.evidence.failedRequest : undefined);
     if (failure && !isFull && (!collection.isComplete || unfinished > 0))
       throw scan.failure(`the request for more failed: ${failure}`);
-    if (unfinished > 0) note(`: ${unfinished} of ${plural(items.length, "item")} had not finished loading`);
+    if (unfinished > 1) throw scan.failure(`${unfinished} rows never finished loading`);
+    if (unfinished > 0) note(": one item had not finished loading");
     if (repeats > 0) note(` left out ${plural(repeats, "item")} that the list showed a second time`);
     if (this.#more === true && startsAfterFirstPage) throw scan.failure("found no way back to the list's first page");
-    if (this.#more && startsAfterFirstPage)
-      note(" began after the list's first page, so it lacks the rows before that");
+    if (startsAfterFirstPage) note(" began after the list's first page, so it lacks the rows before that");
     if (collection.isComplete) return;
 
-    const pager = this.#pager;
-    const isShort = isCounted && length < expected;
     const stated = `the ${total} items that the list says it has`;
-    const hasOwnControl = !this.#hasClicked && (pager?.nextId ?? pager?.nextPageId) !== undefined;
-    if (hasOwnControl && !isFull && this.#more === true) throw scan.failure("could not click its control for more");
-    if (hasOwnControl && !isFull) {
+    const hasCopies = (): boolean => new Set(items.map(({ fingerprint }) => fingerprint)).size === total;
+    if (isCounted && items.length >= total! * 2 && hasCopies()) throw scan.failure(`that is more than ${stated}`);
+    if (isFull) return;
+    if (hasControl && !this.#hasClicked) {
+      if (this.#more === true) throw scan.failure("could not click its control for more");
       const locator = await this.#suggest(pager?.nextId);
       // One with a number in it may find another control, or none, on the next page.
       const more = locator && !/\d/.test(locator) ? locator : "true";
@@ -251,35 +250,46 @@ class PagedList<R> {
       return note(` gave ${count}, which is only a part. For all, pass { more: ${more} }`);
     }
     if (isShort) throw scan.failure(`found no way to the rest of ${stated}`);
-    if (isFull) return;
-    if (this.#hasClicked && unreadPage) throw scan.failure(`could not get to page ${unreadPage}, which the list has`);
-    await this.#checkSignsOfMore(wasClickIdle);
+    if (unreadPage) throw scan.failure(`could not get to page ${unreadPage}, which the list has`);
+    const sign = await this.#signOfMore();
+    if (sign) throw scan.failure(sign);
   }
 
-  /** A list that still offers more has to show in another way that it has ended. */
-  async #checkSignsOfMore(wasClickIdle: boolean): Promise<void> {
-    const scan = this.#scan;
-    const { progress, tab, work, last } = scan;
+  /** For a list that no count shows to be whole: why it may not be. */
+  async #signOfMore(): Promise<string | undefined> {
+    const { progress, tab, work, last, collection, isLazy, isSelection, batches } = this.#scan;
+    const { pager, isOnLastPage } = this.#totals;
+    const note = (text: string): void => tab.note(`${progress.title}: ${text}`);
+    const answer = await work.lastAnswerSays();
+    if (answer === "error") return "the answer to its last request for more tells of an error";
+    if (answer === "more" && !isOnLastPage) return "the server's last answer says that there are more";
+    if (pager?.alert) return `then it announced ${quote(pager.alert, 120)}`;
     const hasShortBatch = this.#batches.at(-1)! < (this.#batches.at(-2) ?? 0);
-    const hasEnded = async (): Promise<boolean> =>
-      hasShortBatch || this.#totals.isOnLastPage || (await work.hasEmptyAnswer());
-    if (wasClickIdle && last!.items.length > 0 && (await this.#findMore()) && !(await hasEnded()))
-      throw scan.failure("its control for more is still there, but a click on it brought nothing");
-    if (this.#pager?.alert) throw scan.failure(`then it announced ${quote(this.#pager.alert, 120)}`);
+    if (hasShortBatch || isOnLastPage || answer === "none") return undefined;
+    if (this.#hasClicked && !this.#wentRound && last!.items.length > 0) {
+      if (await this.#findMore()) return "its control for more is still there, but a click on it brought nothing";
+      const own = await this.#suggest((await this.#readPager()).nextId);
+      if (own) return `more found nothing further to click, but the list still offers ${own}`;
+    }
+    // A list that is cut off has a round length.
+    const { length } = collection;
+    if (!isSelection && (pager?.loneTotal ?? 0) > length && length >= 10 && (this.#hasClicked || length % 5 === 0))
+      return `found no way to the rest of the ${pager!.loneTotal} items that the page tells of`;
     const clock = tab.session.spaces.get(tab.spaceId)?.settings.clock as ClockState | undefined;
     if (clock?.isPaused && last!.list.end > 0 && !last!.list.ignoresScrolling)
-      tab.note(`${progress.title}: the clock is paused, so rows that a timer would bring are missing`);
-    if (last!.list.showsSpinner && !(await hasEnded())) {
-      if (scan.isLazy || this.#hasClicked)
-        throw scan.failure("then the list kept showing a spinner, but brought nothing");
-      tab.note(`${progress.title}: the list still showed a spinner when it ended`);
+      note("the clock is paused, so rows that a timer would bring are missing");
+    if (last!.list.showsSpinner || collection.unfinished > 0) {
+      if (isLazy || this.#hasClicked) return "then the list kept showing that it was loading, but brought nothing";
+      if (last!.list.showsSpinner) note("the list still showed a spinner when it ended");
     }
-    const unknown = !this.#hasClicked && !scan.isSelection && (await this.#suggest(this.#pager?.unknownButtonId));
+    // A control that adds rows may have changed its words. A feed has ended if a short batch follows even ones.
+    const hasRunOut = batches.at(-1)! < batches.at(-2)! && batches.at(-2) === batches.at(-3);
+    const unknown =
+      this.#pages.size === 1 && !hasRunOut && !isSelection && (await this.#suggest(pager?.unknownButtonId));
     if (unknown && this.#more === true)
-      throw scan.failure(
-        `cannot tell whether ${unknown} brings more. If it does, pass it as more; if not, leave more out`,
-      );
-    if (unknown) tab.note(`${progress.title}: if ${unknown} brings more rows, this is only a part. Pass it as more`);
+      return `cannot tell whether ${unknown} brings more. If it does, pass it as more; if not, leave more out`;
+    if (unknown && !this.#hasClicked) note(`if ${unknown} brings more rows, this is only a part. Pass it as more`);
+    return undefined;
   }
 }
 
@@ -288,6 +298,7 @@ const turns = new WeakMap<Tab, Promise<unknown>>();
 /** Lists in one tab may share a scroller, so they are read one after the other. An error gets the `rows` that were read. */
 export async function scanList<R>(scan: ListScan<R>, more: More | undefined): Promise<void> {
   const { tab, progress } = scan;
+  using _ = scan.work;
   const previous = turns.get(tab) ?? Promise.resolve();
   const reading = progress.race(previous).then(() => new PagedList(scan, more).read());
   turns.set(tab, Promise.all([previous, reading.catch(ignore)]).then(ignore));

@@ -1,37 +1,19 @@
 // Tells which items of one look at a list are those of the look before.
-import type { ItemIdentity, ItemPlace, ListState, PlaceholderKind } from "../injected/on-demand/lists/scan.ts";
+import type { ItemPlace } from "../injected/on-demand/lists/scan.ts";
+import { isRow, type Item, type Layout, looksAlike, type Pairs } from "./items.ts";
 
-export interface Item<R> extends ItemIdentity {
-  /** Of its element, which a virtualised list may give another item to show. */
-  id: number;
-  result: R;
-  /** Equal for equal results. */
-  fingerprint: string;
-  place: ItemPlace | null;
-  placeholder: PlaceholderKind | null;
-  pinned: ListState["pinned"][number];
-  /** Its number in a grid that gives its rows one. */
-  position?: number;
-  /** Where it is among the results. */
-  index?: number;
-  /** The list has shown it before, in another place. */
-  isRepeat?: boolean;
-}
+/** The size that a numbered row is given when its number stands for its place. */
+const NUMBERED_SIZE = 10;
 
-export type Layout = Pick<ListState, "offset" | "window" | "end" | "isAbsolutelyPositioned">;
-/** From each item of a look to the same item as it was seen before. */
-export type Pairs<R> = Map<Item<R>, Item<R>>;
-
-/** The same row, though its values may have changed. */
-export function looksAlike<R>(a: Item<R>, b: Item<R>): boolean {
-  return a.fingerprint === b.fingerprint || (a.label !== "" && a.label === b.label);
+export function isSamePlace(from: ItemPlace | null, to: ItemPlace | null, shift: number): boolean {
+  if (!from || !to || Math.abs(from.across - to.across) >= 4) return false;
+  return Math.abs(to.along - from.along - shift) < Math.max(1, Math.min(from.size, to.size) / 2);
 }
 
 function widestGap<R>(items: Item<R>[]): number {
   const places = items.flatMap(({ place, pinned }) => (place && !pinned ? place : []));
-  return places
-    .slice(1)
-    .reduce((most, { along }, at) => Math.max(most, along - places[at]!.along - places[at]!.size), 0);
+  const gaps = places.slice(1).map(({ along }, at) => along - places[at]!.along - places[at]!.size);
+  return gaps.reduce((most, gap) => Math.max(most, gap), 0);
 }
 
 /** Whether a look begins where the one before did and has no hole, so that the list has not dropped items to save work. */
@@ -57,14 +39,16 @@ export function hasDroppedOldest<R>(before: Item<R>[], now: Item<R>[]): boolean 
 }
 
 /** Pairs the items of a look with those of the look before that are the same item of the list. */
-export function pairByPlace<R>(
-  before: Item<R>[],
-  now: Item<R>[],
-  { window, isAbsolutelyPositioned }: Layout,
-): Pairs<R> {
+export function pairByPlace<R>(before: Item<R>[], now: Item<R>[], layout: Layout): Pairs<R> {
+  // Row numbers are places that no measuring can change.
+  const isNumbered = [...before, ...now].every(({ position }) => position);
+  const isAbsolutelyPositioned = isNumbered || layout.isAbsolutelyPositioned;
+  const window = isNumbered ? 0 : layout.window;
+  const placeOf = ({ position, place }: Item<R>): ItemPlace | null =>
+    isNumbered ? { along: position! * NUMBERED_SIZE, across: 0, size: NUMBERED_SIZE } : place;
   const old = Map.groupBy(before, ({ fingerprint }) => fingerprint);
   const fresh = Map.groupBy(now, ({ fingerprint }) => fingerprint);
-  const moved = (from: Item<R>, to: Item<R>): number => (to.place?.along ?? 0) - (from.place?.along ?? 0);
+  const moved = (from: Item<R>, to: Item<R>): number => (placeOf(to)?.along ?? 0) - (placeOf(from)?.along ?? 0);
   const matchOf = ({ fingerprint }: Item<R>): Item<R> | undefined =>
     old.get(fingerprint)?.length === 1 && fresh.get(fingerprint)!.length === 1 ? old.get(fingerprint)![0] : undefined;
   // Something that loads above moves all the items alike. A long way off, it is another item that looks the same.
@@ -74,20 +58,15 @@ export function pairByPlace<R>(
   const byElement = new Map(before.map((item) => [item.id, item]));
   const kept = now.filter(({ id }) => byElement.has(id));
   // A feed that drops its oldest rows moves the rest any way at all, and they stay the same elements.
-  const isTrimmed =
-    !isAbsolutelyPositioned &&
-    kept.length > 0 &&
-    !kept.some(({ id }) => id === before[0]!.id) &&
-    kept.every(({ id, fingerprint }) => byElement.get(id)!.fingerprint === fingerprint);
+  const areIntact = kept.every(
+    ({ id, fingerprint }) => id !== before[0]!.id && byElement.get(id)!.fingerprint === fingerprint,
+  );
+  const isTrimmed = !isAbsolutelyPositioned && kept.length > 0 && areIntact;
   const trimmed = isTrimmed ? moved(byElement.get(kept[0]!.id)!, kept[0]!) : 0;
   // A list that corrects its estimate of the items' sizes moves several of them a long way together.
   const hasJumped = isAbsolutelyPositioned && moves.length > 1 && Math.abs(moves[0]! - moves[1]!) < 2;
   const shift = hasJumped || Math.abs(moves[0] ?? Infinity) < window / 2 ? moves[0]! : trimmed;
-  const isInPlace = (from: Item<R>, to: Item<R>): boolean =>
-    !!from.place &&
-    !!to.place &&
-    Math.abs(moved(from, to) - shift) < Math.max(1, Math.min(from.place.size, to.place.size) / 2) &&
-    Math.abs(from.place.across - to.place.across) < 4;
+  const isInPlace = (from: Item<R>, to: Item<R>): boolean => isSamePlace(placeOf(from), placeOf(to), shift);
 
   const pairs = new Map<Item<R>, Item<R>>();
   const free = new Set(before);
@@ -133,7 +112,7 @@ export function pairByPlace<R>(
  */
 export function isOtherVersion<R>(before: Item<R>[], now: Item<R>[], pairs: Pairs<R>, hasResized: boolean): boolean {
   const copies = Map.groupBy(before, ({ fingerprint }) => fingerprint);
-  const isReal = ({ placeholder, pinned, label }: Item<R>): boolean => !placeholder && !pinned && label !== "";
+  const isReal = (item: Item<R>): boolean => isRow(item) && item.label !== "";
   const rows = now.filter(isReal);
   // Rows that were all alike were placeholders, in words that we do not know.
   const known = rows.filter((item) => {
@@ -148,13 +127,8 @@ export function isOtherVersion<R>(before: Item<R>[], now: Item<R>[], pairs: Pair
   // That one row alone has turned up in another place is no proof that the list has only moved.
   const only = known.length === 1 && before.length > 1 ? known[0]! : undefined;
   const earlier = only && pairs.get(only)!;
-  if (
-    earlier?.place &&
-    earlier.id !== only!.id &&
-    Math.abs(only!.place!.along - earlier.place.along) > earlier.place.size / 2 &&
-    !hasResized
-  )
-    return true;
+  const hasMoved = earlier?.place && !isSamePlace(earlier.place, only!.place, 0);
+  if (hasMoved && earlier.id !== only!.id && !hasResized) return true;
   const order = known.map((item) => pairs.get(item)!).flatMap(({ index, isRepeat }) => (isRepeat ? [] : index!));
   if (order.some((index, at) => index < order[at - 1]!)) return true;
   const lastPaired = rows.findLastIndex((item) => pairs.has(item));

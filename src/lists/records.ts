@@ -85,19 +85,12 @@ export async function records(
 ): Promise<ListRecord[]> {
   const withKeys = keyGiver();
   let traits: ListTraits = {};
-  const read: ReadItems<ListRecord> = async (world, matchIds, scanId) => {
-    const found = JSON.parse(await world.call("lists.readRecords", matchIds, traits, scanId)) as RecordsRead;
+  const read: ReadItems<ListRecord> = async (world, matchIds, scrollerId) => {
+    const found = JSON.parse(await world.call("lists.readRecords", matchIds, traits, scrollerId)) as RecordsRead;
     traits = found.traits;
-    const results = found.records.map(({ text, fields, links, states }) => ({
-      ref: 0,
-      text,
-      fields: withKeys(fields),
-      links,
-      ...states,
-    }));
-    return { ...found, results, positions: found.records.map(({ position }) => position) };
+    return [found.records.map((row) => ({ ref: 0, ...row, fields: withKeys(row.fields) })), found.list];
   };
-  using scan = new ListScan(progress, target, read, new Collection(options, hasContent));
+  const scan = new ListScan(progress, target, read, new Collection(options, hasContent));
   await scanList(scan, more);
   await addRefs(scan);
   return scan.collection.results;

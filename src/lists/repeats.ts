@@ -1,5 +1,5 @@
 // Finds the rows that a list shows a second time, because rows came in above them between two of its pages.
-import type { Item, Pairs } from "./pairing.ts";
+import type { Item, Pairs } from "./items.ts";
 
 /** In a list with fewer different rows than this share, equal rows are no sign of anything. */
 const DISTINCT_SHARE = 0.9;

@@ -1,7 +1,6 @@
 // Scrolls through one page of a list, which may load or draw its items only as they come into view.
 import { ContextLostError } from "../cdp/errors.ts";
 import { isBlocked } from "../core/blocked.ts";
-import { ignore } from "../core/errors.ts";
 import { Progress } from "../core/progress.ts";
 import { plural } from "../core/text.ts";
 import type { ListState } from "../injected/on-demand/lists/scan.ts";
@@ -9,8 +8,9 @@ import { findMatches, type Target } from "../query/resolve.ts";
 import type { Tab } from "../tab/tab.ts";
 import { World } from "../tab/world.ts";
 import { type Collection, fingerprintOf } from "./collection.ts";
-import { type Item, looksAlike } from "./pairing.ts";
+import { isRow, type Item, looksAlike } from "./items.ts";
 import { ListWork, Placeholders, QUIET_MS } from "./waiting.ts";
+import { Wheel } from "./wheel.ts";
 
 export const POLL_MS = 20;
 /** A list that has loaded rows before may do so again by a way that nothing shows, such as from a database. */
@@ -29,51 +29,53 @@ export interface Look<R> {
   items: Item<R>[];
 }
 
-/** Reads what a locator has matched. It may give where the items were `before` they were read, or as they were (`list`). */
-export type ReadItems<R> = (
-  world: World,
-  ids: number[],
-  scanId: string,
-) => Promise<{
-  ids: number[];
-  results: R[];
-  positions?: (number | undefined)[];
-  before?: ListState;
-  list?: ListState;
-  isStale?: boolean;
-}>;
+/** Reads what a locator has matched. There is a result for each of the list's items. */
+export type ReadItems<R> = (world: World, ids: number[], scrollerId?: number) => Promise<[R[], ListState]>;
 
 /** How far down the list the items reach, by their starts or their ends. */
 function reachOf<R>(items: Item<R>[], edge: "start" | "end"): number {
-  return items.reduce(
-    (most, { place, pinned }) =>
-      place && !pinned ? Math.max(most, place.along + (edge === "end" ? place.size : 0)) : most,
-    0,
-  );
+  const places = items.flatMap(({ place, pinned }) => (place && !pinned ? place : []));
+  return places.reduce((most, { along, size }) => Math.max(most, edge === "end" ? along + size : along), 0);
 }
 
 /** Whether a look begins after the end of the one before, though the list was only scrolled to `goal`, within that one. */
-function leavesHole<R>(before: Item<R>[], now: Item<R>[], goal: number): boolean {
+function leavesHole<R>(before: Item<R>[], { items, list }: Look<R>, goal: number): boolean {
+  const rows = items.filter(isRow);
   const reach = reachOf(before, "end");
-  const rows = now.filter(({ pinned }) => !pinned);
-  const { along = 0, size = 0 } = rows[0]?.place ?? {};
-  return goal < reach && along > reach + size / 2 && !rows.some((row) => before.some((each) => looksAlike(each, row)));
+  const { along = 0, size = 0 } = items.find(({ pinned }) => !pinned)?.place ?? {};
+  const skipsNumbers =
+    !list.isSelection && (rows[0]?.position ?? 0) > (before.findLast(isRow)?.position ?? Infinity) + 1;
+  const isBeyond = skipsNumbers || (goal < reach && along > reach + size / 2);
+  return isBeyond && !rows.some((row) => before.some((each) => looksAlike(each, row)));
 }
 
-export class ListScan<R> implements Disposable {
+/** Leaves out a footer before the end, and a row that a grid keeps drawn far down because it has the focus, or is spare. */
+function reachedItems<R>({ items, list }: Look<R>, isAtEnd: boolean, isVirtual: boolean): Item<R>[] {
+  const rows = items.filter(({ pinned }) => isAtEnd || pinned !== "bottom");
+  const [before, last] = rows.slice(-2).map(({ place }) => place);
+  if (!before || !last || last.along < list.offset + list.window - 1) return rows;
+  const isApart = list.isAbsolutelyPositioned && last.along - before.along > (before.size + last.size) * 2;
+  return (isAtEnd ? isVirtual && list.hasOwnScroller : isApart) ? rows.slice(0, -1) : rows;
+}
+
+export class ListScan<R> {
   readonly progress: Progress;
   readonly target: Target;
   readonly collection: Collection<R>;
   readonly tab: Tab;
   readonly work: ListWork;
   last: Look<R> | undefined;
+  /** The last look as the page gave it, with no account of the wheel. */
+  plain: Look<R> | undefined;
   /** The locator has left out some of the list's rows, so the list's own count says nothing. */
   isSelection = false;
   /** The list has grown as it was scrolled. */
   isLazy = false;
-  readonly #id = crypto.randomUUID();
+  /** How many rows each look has added to a list that keeps them all. */
+  readonly batches: number[] = [];
   readonly #read: ReadItems<R>;
   readonly #placeholders: Placeholders;
+  #wheel: Wheel<R> | undefined;
   #document: string | undefined;
   #quietLook: Look<R> | undefined;
   #askedForPassword: boolean | undefined;
@@ -88,12 +90,6 @@ export class ListScan<R> implements Disposable {
     this.#placeholders = new Placeholders(this.work);
   }
 
-  [Symbol.dispose](): void {
-    this.work[Symbol.dispose]();
-    if (!this.last?.world.canAnswer) return;
-    this.last.world.untimed.call("lists.endScan", this.#id).catch(ignore);
-  }
-
   get had(): string {
     return `had ${plural(this.collection.results.length, "item")}`;
   }
@@ -105,37 +101,32 @@ export class ListScan<R> implements Disposable {
 
   /** Undefined while the list is being redrawn. */
   async tryLook(): Promise<Look<R> | undefined> {
-    const { progress, last } = this;
-    const isLong = last && last.items.length >= LONG_LIST && last.list.placeholders.every((kind) => !kind);
+    const seen = await this.#tryRead();
+    if (!seen) return undefined;
+    this.plain = seen;
+    return (this.last = this.#wheel?.asScrolled(seen) ?? seen);
+  }
+
+  async #tryRead(): Promise<Look<R> | undefined> {
+    const { progress, plain: last } = this;
+    const isLong = last && last.items.length >= LONG_LIST && last.items.every(({ placeholder }) => !placeholder);
     if (isLong && last.world.isCurrent) {
-      const state = await last.world.call("lists.scrollStateIfUnchanged", this.#id);
-      if (state) return (this.last = { ...last, list: { ...last.list, ...state } });
+      const state = await last.world.call("lists.scrollStateIfUnchanged", last.list.version);
+      if (state) return { ...last, list: { ...last.list, ...state } };
     }
     const matches = await findMatches(progress, this.target, "all");
     if (isBlocked(matches)) return undefined;
     const { world } = matches;
-    const { ids, results, positions, before, ...read } = await this.#read(world, matches.ids, this.#id);
-    const list = read.list ?? (await world.call("lists.placeItems", this.#id, ids));
-    // A result belongs to a place only if the list was not redrawn in between.
-    const wasRedrawn = before?.isAbsolutelyPositioned && JSON.stringify(before.places) !== JSON.stringify(list.places);
-    if (!list.isWhole || read.isStale || wasRedrawn) return undefined;
-    const items = results.map((result, at) => ({
-      ...(before ?? list).identities[at]!,
-      id: ids[at]!,
-      result,
-      fingerprint: fingerprintOf(result),
-      position: positions?.[at],
-      place: list.places[at]!,
-      pinned: list.pinned[at]!,
-      // It may have been filled in since its result was read.
-      placeholder: before?.placeholders[at] ?? list.placeholders[at]!,
-    }));
+    const scrollerId = last?.world.isCurrent ? last.list.scroller.id : undefined;
+    const [results, list] = await this.#read(world, matches.ids, scrollerId);
+    if (!list.isWhole) return undefined;
+    const items = results.map((result, at) => ({ ...list.items[at]!, result, fingerprint: fingerprintOf(result) }));
     if (items.every(({ position }) => position)) items.sort((a, b) => a.position! - b.position!);
     else if (list.isAbsolutelyPositioned && items.every(({ place }) => place))
-      items.sort((a, b) => a.place.along - b.place.along || a.place.across - b.place.across);
+      items.sort((a, b) => a.place!.along - b.place!.along || a.place!.across - b.place!.across);
     this.isSelection ||= list.isSelection;
     this.#askedForPassword ??= list.asksForPassword;
-    return (this.last = { world, list, items });
+    return { world, list, items };
   }
 
   /** Within one page of the list. */
@@ -167,14 +158,19 @@ export class ListScan<R> implements Disposable {
     return this.#quietLook;
   }
 
-  async #scroll({ world }: Look<R>, offset: number): Promise<void> {
+  async #scroll({ world, list }: Look<R>, offset: number): Promise<void> {
+    if (this.#wheel) return await (offset === 0 ? this.#wheel.toStart() : this.#wheel.forward(offset));
     this.work.onMove();
-    await world.call("lists.scrollList", this.#id, offset);
+    await world.call("lists.scrollList", list.scroller, offset);
   }
 
   /** Scrolls to the list's start, and waits for what that loads: a chat puts its older messages there. */
   async scrollToStart(): Promise<void> {
-    let seen = this.last!;
+    const { wheelBox } = this.last!.list;
+    const wheel = wheelBox && new Wheel(this, wheelBox);
+    this.#wheel = (await wheel?.follows()) ? wheel : undefined;
+    await this.#wheel?.toStart();
+    let seen = (this.last = this.#wheel?.asScrolled(this.plain!) ?? this.plain!);
     for (let length = -1; seen.list.offset > 0 && seen.list.end > length;) {
       this.progress.status = "did not reach the start of the list, which kept growing upwards,";
       if (length !== -1) this.work.onGrowth();
@@ -183,12 +179,8 @@ export class ListScan<R> implements Disposable {
       seen = await this.lookWhenQuiet();
     }
     const start = seen.items.find(({ pinned }) => !pinned)?.place?.along ?? 0;
-    if (
-      seen.list.offset > 1 &&
-      seen.list.isAbsolutelyPositioned &&
-      start > seen.list.window &&
-      seen.list.hasOwnScroller
-    )
+    const { offset, window, isAbsolutelyPositioned, hasOwnScroller } = seen.list;
+    if (offset > 1 && isAbsolutelyPositioned && start > window && hasOwnScroller)
       throw this.failure("the list could not be scrolled to its start");
   }
 
@@ -220,7 +212,7 @@ export class ListScan<R> implements Disposable {
     for (let seen = this.last!; ; seen = await this.look()) {
       const { world, list } = seen;
       // Scroll anchoring can keep a list at its end as it grows, which takes it past rows that were never drawn.
-      if (leavesHole(previous, seen.items, goal)) {
+      if (leavesHole(previous, seen, goal)) {
         holeSince ??= Date.now();
         if (Date.now() - holeSince > STUCK_MS && !(await work.isPending(seen)))
           throw this.failure("the list jumped past rows as it was scrolled");
@@ -232,7 +224,7 @@ export class ListScan<R> implements Disposable {
       holeSince = undefined;
       // Snap points, or rows that are measured anew, can keep a scroller from its very end.
       const isAtEnd = list.end - list.offset <= (furthest.tries > 1 ? list.window / 4 : 1);
-      const shown = seen.items.filter(({ pinned }) => isAtEnd || pinned !== "bottom");
+      const shown = reachedItems(seen, isAtEnd, collection.isVirtual);
       const ready = seen.items === taken ? taken : await this.#placeholders.ready(shown, world, list);
       if (!ready) {
         progress.status = `${this.had} and was waiting for a placeholder to be filled in`;
@@ -244,7 +236,9 @@ export class ListScan<R> implements Disposable {
       if (news === "outdated") return false;
       if (news === "swapped") throw this.failure("then other items took the place of those that were drawn");
       if (collection.isComplete) return true;
-      if (ready.length > 0) previous = ready;
+      if (news === "new" && !collection.isVirtual)
+        this.batches.push(ready.filter(isRow).length - previous.filter(isRow).length);
+      if (ready.some(isRow)) previous = ready;
       if (ready.length === seen.items.length) taken = seen.items;
       if (news !== "same") progress.status = `${this.had} and did not reach the end (set limit, until or timeout)`;
       const isVirtual = list.isAbsolutelyPositioned || collection.isVirtual;
@@ -311,13 +305,8 @@ export class ListScan<R> implements Disposable {
     if (this.isSelection || this.work.failure) return true;
     if (items.length === 0 && this.collection.pageLength > 0 && !this.collection.isVirtual)
       throw this.failure("then the list went away");
-    const isVirtual = list.isAbsolutelyPositioned || this.collection.isVirtual;
-    if (
-      isVirtual &&
-      list.hasOwnScroller &&
-      this.collection.pageLength > 1 &&
-      reachOf(ready, "end") < list.end - list.window
-    )
+    const isVirtual = (list.isAbsolutelyPositioned || this.collection.isVirtual) && this.collection.pageLength > 1;
+    if (isVirtual && list.hasOwnScroller && reachOf(ready, "end") < list.end - list.window)
       throw this.failure("the rest of the list stayed empty as it was scrolled");
     return true;
   }

@@ -7,7 +7,7 @@ import { type Exchange, type NetworkEventName, shortAddress } from "../tab/netwo
 import { SETTLE_TIMEOUT_MS } from "../tab/settle.ts";
 import type { Tab } from "../tab/tab.ts";
 import type { World } from "../tab/world.ts";
-import type { Item } from "./pairing.ts";
+import type { Item } from "./items.ts";
 
 /** How long a list gets where nothing tells whether it is loading. */
 export const QUIET_MS = 1500;
@@ -24,7 +24,10 @@ const POSITION_POLL_MS = 1000;
 
 /** An empty body, or JSON with an empty list or an empty piece of HTML. */
 const NO_ROWS = /^\s*$|\[\s*\]|"html"\s*:\s*""/;
-const ROWS_OR_ERROR = /\[\s*\{|"error"\s*:\s*["{t]/;
+const ROWS = /\[\s*\{/;
+/** An answer with the status 200 may tell of a failure all the same, as GraphQL's do. */
+const ERROR = /"errors?"\s*:\s*("[^"]|\{\s*"|true|\[\s*[{"])|^\s*\{\s*"(success|ok)"\s*:\s*false/;
+const HAS_MORE = /"has_?(?:more|next)\w*"\s*:\s*(true|false)/gi;
 
 /** The same for all pages of one source. */
 function sourceOf({ method, url }: { method: string; url: string }): string {
@@ -119,15 +122,22 @@ export class ListWork implements Disposable {
     return failed?.text ?? (hung && `${describeRequest(hung)} got no answer in ${ANSWER_MS / 1000} s`);
   }
 
-  /** Whether the list has asked for more since it last grew, and the server has said that there is none. */
-  async hasEmptyAnswer(): Promise<boolean> {
-    const { time, exchange } = this.#lastAnswer;
-    if (!exchange || time <= this.#grownAt) return false;
+  /** What the server's last answer to the list says: that it has no more rows, that it has, or that it failed. */
+  async lastAnswerSays(): Promise<"none" | "more" | "error" | undefined> {
+    const { time, exchange, source } = this.#lastAnswer;
+    if (!exchange) return undefined;
     const reading = this.#tab.send("Network.getResponseBody", { requestId: exchange.id }, exchange.sessionId);
     const reply = await this.#progress.race(reading.catch(ignore));
-    if (!reply) return exchange.receivedBytes <= "[]".length;
+    const broughtNothing = time > this.#grownAt;
+    if (!reply) return broughtNothing && exchange.receivedBytes <= "[]".length ? "none" : undefined;
     const body = reply.base64Encoded ? atob(reply.body) : reply.body;
-    return NO_ROWS.test(body) && !ROWS_OR_ERROR.test(body);
+    const isForRows = this.#rowSources.has(source) || this.#rowSources.size === 0;
+    if (broughtNothing && ERROR.test(body)) return isForRows ? "error" : undefined;
+    if (broughtNothing && NO_ROWS.test(body) && !ROWS.test(body)) return "none";
+    // With several such flags, some are those of lists within the rows.
+    const flags = [...body.matchAll(HAS_MORE)].map(([, flag]) => flag);
+    if (!this.#rowSources.has(source) || flags.length !== 1) return undefined;
+    return flags[0] === "true" ? "more" : "none";
   }
 
   /** Whether something is under way that may bring rows. */

@@ -7,10 +7,10 @@ export type Padding = [before: number, after: number];
 
 const WIDEST_SPAN = 50;
 
-export function layOut(table: HTMLTableElement): TableLayout {
+export function layOut(rows: Iterable<HTMLTableRowElement>): TableLayout {
   const layout: TableLayout = new Map();
   let slots: ({ cell: Element; rowsLeft: number } | undefined)[] = [];
-  for (const row of table.rows) {
+  for (const row of rows) {
     if (!isRendered(row)) continue;
     slots = row.previousElementSibling
       ? slots.map((slot) => (slot && slot.rowsLeft > 1 ? { ...slot, rowsLeft: slot.rowsLeft - 1 } : undefined))
@@ -35,7 +35,8 @@ export function cellPadder(): (cell: Element) => Padding {
   return (cell) => {
     const table = cell instanceof HTMLTableCellElement && cell.closest("table");
     const layout =
-      table && layouts.getOrInsertComputed(table, () => table.querySelector("[rowspan],[colspan]") && layOut(table));
+      table &&
+      layouts.getOrInsertComputed(table, () => table.querySelector("[rowspan],[colspan]") && layOut(table.rows));
     const cells = layout && layout.get(cell.parentElement!);
     const start = cells ? cells.indexOf(cell) : -1;
     if (!cells || start === -1) return [0, 0];

@@ -127,6 +127,27 @@ test.full("headers and labels that are not marked up as such name the fields", a
   assert.deepEqual(lists, Array(8).fill([0, 1, 2].map((index) => ({ Name: `Boat ${index}`, Tons: `${index}` }))));
 });
 
+test("rows are found in a layout, among menus and messages, and where they have no element", async ({ ego, open }) => {
+  const each = (draw) => repeat(3, (index) => draw(`Boat ${index}`, index));
+  const body = each((name, tons) => `<tr><td>${name}<td>${tons}`);
+  const table = `<table><tr><th>Name<th>Tons${body}</table>`;
+  await open(`<section><table><tr><td>Menu<td>${table}<tr><td>Imprint</table></section>
+    <section><table><tr><td>Find<td><input><td></table>${table}</section>
+    <section><table><tr><td><b>Name</b><td><b>Tons</b>${body}<tr><td colspan=2>No more entries</table></section>
+    <section><div style="display:grid;grid-template-columns:90px 90px"><b>Name</b><b>Tons</b>
+      ${each((name, tons) => `<span>${name}</span><span>${tons}</span>`)}</div></section>
+    <section><ul class=tabs><li><a href=/a>All</a><li><a href=/b>Sold</a></ul><div style="clip-path:inset(50%)"><ol><li>Press Enter</ol></div>
+      <ul>${each((name, tons) => `<li><b data-field=Name>${name}</b> <i data-field=Tons>${tons}</i>`)}</ul></section>
+    <main><h1>Boats</h1>${each((name, tons) => `<h2>${name}</h2><p>It carries ${tons} tons</p>`)}<form>Subscribe</form></main>`);
+  const lists = await ego.value(async () => {
+    const lists = await Promise.all((await page.locator("section,main").all()).map((list) => list.records()));
+    return lists.map((rows) => rows.map(({ fields }) => fields));
+  });
+  const boats = (toRow) => [0, 1, 2].map((index) => toRow(`Boat ${index}`, `${index}`));
+  const posts = boats((title, tons) => ({ title, text: `It carries ${tons} tons` }));
+  assert.deepEqual(lists, [...Array(5).fill(boats((Name, Tons) => ({ Name, Tons }))), posts]);
+});
+
 test.full("a grid that is drawn on a canvas is never given as empty", async ({ ego, open }) => {
   await open(`<main><canvas><table role=grid aria-rowcount=500><tr><td>Ask<td>12</table></canvas></main>`);
   for (const selector of ["main", "canvas", "table"])

@@ -7,6 +7,7 @@ import { browserSuite } from "../../support/suite.js";
 const html = (response, body) => response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(body);
 const test = browserSuite("whole lists", {
   "/rows": (request, response) => response.writeHead(request.url.includes("fail") ? 500 : 200).end("[]"),
+  "/answer": (request, response) => response.end(new URL(request.url, "http://host").searchParams.get("body")),
   "/login": (request, response) => html(response, "<ul><li>Help<li>Terms</ul><input type=password>"),
 });
 const named = (count) => Array.from({ length: count }, (_, at) => `Row ${at}`);
@@ -60,6 +61,31 @@ test("more: true finds the list's own control, by its build and in any language"
   assert.deepEqual([value, notes], [Array(pages.length).fill(named(9)), []]);
 });
 
+test.full(
+  "more: true finds a pager that is far away or on its last page, and a feed that is out of view",
+  async ({ ego, server }) => {
+    const steps =
+      "${n > 1 ? `<button ${at(n - 1)}>Previous</button>` : ''}${n < 3 ? `<button ${at(n + 1)}>Next</button>` : ''}";
+    const lookOnly =
+      "${[1, 2, 3].map((p) => `<button ${at(p)} style='font-weight:${p === n ? 700 : 400}'>${p}</button>`).join('')}";
+    const urls = [
+      paged(steps, { start: 3 }),
+      paged(lookOnly, { start: 2 }),
+      paged("<h3>Go</h3><div class=pagination><button ${at(n + 1)}>›</button></div>"),
+      `<div style="height:2000px"></div><ul id=list style="height:100px;overflow:auto"></ul><style>li{height:50px}</style><script>
+      const observer = new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && list.children.length < 9 && add());
+      function add() {
+        for (let i = 0; i < 3; i++) list.insertAdjacentHTML("beforeend", "<li>Row " + list.children.length);
+        observer.disconnect();
+        observer.observe(list.lastChild);
+      }
+      add()</script>`,
+    ].map((each) => server.page(each));
+    const { value, notes } = await ego.report(readEach, { urls, options: { more: true } });
+    assert.deepEqual([value, notes], [Array(urls.length).fill(named(9)), []]);
+  },
+);
+
 test("more: true clicks nothing that is not the list's", async ({ ego, server }) => {
   const list = `<ul id=list>${repeat(3, (at) => `<li>Row ${at}`)}</ul>`;
   const urls = [
@@ -86,9 +112,19 @@ const feed = (load) => `<ul id=list></ul><style>li{height:50px}</style><script>l
   const add = () => { for (let i = 0; i < 20; i++) list.insertAdjacentHTML("beforeend", "<li>Row " + count++); busy = false };
   add(); onscroll = () => { if (!busy && scrollY + innerHeight > document.body.scrollHeight - 60) { busy = true; ${load} } }</script>`;
 
-test("a list that stops for another reason than its end is an error, with the rows so far", async ({ ego, server }) => {
-  const three = repeat(3, (at) => `<li>Row ${at}`);
-  const cases = [
+/** Each case is a page, the number of rows that can be read, and why there are no more. */
+async function assertFailures({ ego, server }, cases) {
+  const urls = cases.map(([each]) => server.page(each));
+  const outcomes = await ego.value(readEach, { urls, options: { more: true } });
+  for (const [index, [, count, reason]] of cases.entries()) {
+    assert.match(outcomes[index].message ?? `case ${index} passed for whole`, reason);
+    assert.deepEqual(outcomes[index].rows, named(count));
+  }
+}
+const three = repeat(3, (at) => `<li>Row ${at}`);
+
+test("a list that stops for another reason than its end is an error, with the rows so far", async (context) => {
+  await assertFailures(context, [
     [feed("fetch('/rows?' + (count < 40 ? count : 'fail')).then(({ ok }) => ok && add())"), 40, /rows gave 500/],
     [`<ul id=list>${three}</ul><button onclick="location = '/login'">Next</button>`, 3, /a sign-in page, at .*\/login/],
     [paged("Seite ${n} von 5 <button onclick=go(2)>Weiter</button>"), 6, /could not get to page 3/],
@@ -96,13 +132,26 @@ test("a list that stops for another reason than its end is an error, with the ro
     [`<ul id=list>${three}</ul><p role=alert>Could not load the rest`, 3, /announced "Could not load the rest"/],
     [paged("<button onclick=go(2)>Next</button>"), 6, /a click on it brought nothing/],
     [`<ul id=list>${three}</ul><button>Whakaatu anō</button>`, 3, /whether .*Whakaatu.* brings/],
-  ];
-  const urls = cases.map(([each]) => server.page(each));
-  const outcomes = await ego.value(readEach, { urls, options: { more: true } });
-  for (const [index, [, count, reason]] of cases.entries()) {
-    assert.deepEqual(outcomes[index].rows, named(count));
-    assert.match(outcomes[index].message, reason);
-  }
+    [`<ul id=list>${three}</ul><p>Page <input value=1> of 4`, 3, /could not get to page 2/],
+    [`<ul id=list>${three}</ul><p>Showing 1–10 of 12`, 3, /the 12 items that the list says it has/],
+    [`<ul id=list>${three}</ul><script>history.replaceState(0, "", "?cursor=abc")</script>`, 3, /no way back/],
+    [`<p>57 results<ul id=list>${repeat(10, (at) => `<li>Row ${at}`)}</ul>`, 10, /the 57 items that the page tells of/],
+  ]);
+});
+
+test.full("an answer, a changed control or hidden room shows that a list is not whole", async (context) => {
+  const asking = (body, then) =>
+    feed(`fetch('/answer?body=${encodeURIComponent(body)}').then((answer) => answer.json()).then(() => ${then})`);
+  await assertFailures(context, [
+    [asking('{"data":null,"errors":[{"message":"Slow down"}]}', "0"), 20, /tells of an error/],
+    [asking('{"has_more":true}', "{ add(); busy = true }"), 40, /says that there are more/],
+    [paged("<button ${at(n + 1)}>${n < 2 ? 'Show more' : 'Toenga'}</button>", { adds: true }), 6, /whether .*Toenga/],
+    [
+      `<div style="height:60px;overflow:hidden"><ul id=list style="height:900px;margin:0">${three}</ul></div>`,
+      0,
+      /follows neither/,
+    ],
+  ]);
 });
 
 test("fields are plain values under one key for each column, and a row tells its states", async ({ ego, open }) => {

@@ -151,12 +151,13 @@ for (const [name, placeholder, wait] of [
 }
 
 test.full(
-  "collect: placeholders that are never filled in are told of, and a list's own last one is reached",
+  "collect: placeholders that are never filled in are an error, and a list's own last one is reached",
   async ({ ego, open }) => {
     await open(`<li>a<li aria-busy=true>b<li>Loading...<li>Loading dock`);
-    const stuck = await ego.report(() => page.locator("li").collect());
-    assert.deepEqual(stuck.value, ["a", "b", "Loading...", "Loading dock"]);
-    assert.match(stuck.notes.join(), /2 of 4 items had not finished loading/);
+    assert.match(
+      await ego.failure(() => page.locator("li").collect()),
+      /had 4 items, and 2 rows never finished loading/,
+    );
     await open(`<ul><li id=end>Loading more…</ul><style>li{height:50px}</style><script>let count = 0;
     const add = () => { for (let i = 0; i < 30; i++) end.insertAdjacentHTML("beforebegin", "<li>" + count++); if (count === 90) end.remove() };
     add(); new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && fetch("/soon").then(add)).observe(end)</script>`);

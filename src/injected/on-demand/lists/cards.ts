@@ -1,10 +1,11 @@
 // Splits a card into fields, each with the best name that the markup gives.
 import { normalize } from "../../../core/text.ts";
 import { attribute, isElement } from "../../dom/tree.ts";
+import { drawnChildren, isDrawn } from "../../dom/visibility.ts";
 import { ownText } from "../popups.ts";
 import { siblingKind } from "../snapshot/repeated-rows.ts";
 import { iconName } from "../unlabelled-hints.ts";
-import { isDrawn, isDecoration, drawnChildren } from "../visibility.ts";
+import { isDecoration } from "../visibility.ts";
 import { controlText, isRestyledToggle, labelOf, linesOf } from "./text.ts";
 
 export interface Field {
@@ -19,20 +20,11 @@ export interface Field {
 const NUMBER = /[-−]?\d[\d.,\u00a0\u202f]*[kmb]?\b/gi;
 const UTILITY_CLASS =
   /[:[\]/\d]|^(css|sc|jsx|svelte|ng|js|is|has|tw|gt|d|[mp][trblxyse]?|[wh]|gap|bg|text|font|flex|items|justify|align|border|rounded|col|row|float|leading|tracking|overflow|min|max|space|shadow|Mui\w+|ant)-|^(flex|grid|block|inline|row|col|muted|small|bold|left|right|item|ui|btn|button|link|icon|inner|wrapper|container|content|truncate|relative|absolute|active|selected|odd|even|text|(un)?read|highlight(ed)?|done|completed|strong|dim(med)?)$/;
-const TAG_NAMES: Record<string, string> = {
-  h1: "title",
-  h2: "title",
-  h3: "title",
-  h4: "title",
-  h5: "title",
-  h6: "title",
-  a: "link",
-  img: "image",
-  button: "button",
-  address: "address",
-  del: "old",
-  s: "old",
-};
+const NAMING_ATTRIBUTES = ["itemprop", "data-field", "data-label", "data-testid", "data-test", "name"];
+const TAG_NAMES = new Map([
+  ...["h1", "h2", "h3", "h4", "h5", "h6"].map((tag) => [tag, "title"] as const),
+  ...Object.entries({ a: "link", img: "image", button: "button", address: "address", del: "old", s: "old" }),
+]);
 
 function className(element: Element): string | undefined {
   const names = [...element.classList].map(
@@ -59,11 +51,7 @@ function isCaption(element: Element, card: Element): boolean {
 function statedName(element: Element, card: Element): string | undefined {
   const before = element.previousElementSibling;
   const term = before && isCaption(before, card) ? before.textContent : undefined;
-  const name =
-    term ??
-    ["itemprop", "data-field", "data-label", "data-testid", "data-test", "name"]
-      .map((each) => attribute(element, each))
-      .find(Boolean);
+  const name = term ?? NAMING_ATTRIBUTES.map((each) => attribute(element, each)).find(Boolean);
   return name ? normalize(name).replace(/:$|[-_]\d+$/, "") : undefined;
 }
 
@@ -93,15 +81,11 @@ export function fieldsOfCard(card: Element): Field[] {
   const fields: Field[] = [];
   const visit = (element: Element, { path, shape, field: inherited, isInText }: Position): void => {
     const style = getComputedStyle(element);
-    if (
-      ((!isDrawn(element, style) || style.visibility !== "visible") && !isRestyledToggle(element)) ||
-      (element !== card && element.role === "treeitem") ||
-      (isDecoration(element) && !labelOf(element)) ||
-      isCaption(element, card)
-    )
-      return;
+    const isHidden = (!isDrawn(element, style) || style.visibility !== "visible") && !isRestyledToggle(element);
+    if (isHidden || (isDecoration(element) && !labelOf(element)) || isCaption(element, card)) return;
+    if (element !== card && element.role === "treeitem") return;
     const stated = element === card ? undefined : statedName(element, card);
-    const tagName = Object.hasOwn(TAG_NAMES, element.localName) ? TAG_NAMES[element.localName] : undefined;
+    const tagName = TAG_NAMES.get(element.localName);
     const name = stated ?? (element === card ? undefined : className(element)) ?? inherited?.name ?? tagName;
     const isWrapper = !stated && !className(element) && inherited !== undefined;
     const at = isWrapper ? inherited : { place: stated ? `=${stated}` : path, shape };
@@ -114,10 +98,8 @@ export function fieldsOfCard(card: Element): Field[] {
     const children = drawnChildren(element, style).filter(isElement);
     const holdsText =
       /[\p{L}\p{N}\p{Sc}★☆✓✔✗]/u.test(ownText(element)) || state !== undefined || element.matches("math,dd");
-    const isSmall =
-      element !== card &&
-      element.textContent.length < 30 &&
-      element.querySelectorAll("a,button,[aria-label]").length <= 1;
+    const isShort = element !== card && element.textContent.length < 30;
+    const isSmall = isShort && element.querySelectorAll("a,button,[aria-label]").length <= 1;
     const text = holdsText || isSmall ? normalize(element.textContent) : "…";
     const count = (holdsText || isSmall) && countOf(element, text);
     if (count) return void fields.push(count);
@@ -133,11 +115,8 @@ export function fieldsOfCard(card: Element): Field[] {
       const isColumn = element === card && !getComputedStyle(child).display.startsWith("inline");
       const index = (own && !isColumn) || child.localName === "li" ? 0 : (counts.get(own ?? kind) ?? 0);
       counts.set(own ?? kind, index + 1);
-      const isOnlyPart =
-        !holdsText &&
-        (children.length === 1 ||
-          child.localName === "li" ||
-          normalize(child.textContent) === normalize(element.textContent));
+      const isAll = (): boolean => normalize(child.textContent) === normalize(element.textContent);
+      const isOnlyPart = !holdsText && (children.length === 1 || child.localName === "li" || isAll());
       const field = { ...at, name: name === "link" ? undefined : name };
       visit(child, {
         path: `${path}>${own ?? kind}${index}`,

@@ -1,35 +1,31 @@
 // What a control near a list is called, whether it can be used, and where it leads.
 import { elementOf } from "../../dom/registry.ts";
-import { controlOf, isDisabled, isRendered, isVisible } from "../../dom/states.ts";
-import {
-  attribute,
-  flatChildren,
-  flatContains,
-  flatParent,
-  isElement,
-  referencedElements,
-  selfAndAncestors,
-} from "../../dom/tree.ts";
+import { controlOf, isDisabled } from "../../dom/states.ts";
+import { attribute, flatParent, referencedElements } from "../../dom/tree.ts";
+import { isRendered, isVisible } from "../../dom/visibility.ts";
 import { looksDisabled } from "../popups.ts";
+import { addressOf, skipsPages } from "./addresses.ts";
+import { ancestry, childrenOf } from "./cells.ts";
 import { CONTROLS, labelOf, textOf } from "./text.ts";
+import { BACK_WORDS, MORE_WORDS, NEXT_WORDS, OTHER_MORE, PREVIOUS_WORDS } from "./words.ts";
 
-export const LONGEST_NAME = 50;
-
-export function childrenOf(element: Element | undefined): Element[] {
-  return element ? flatChildren(element).filter(isElement) : [];
-}
+const LONGEST_NAME = 50;
+const MARKS = "class id rel part name icon data-testid data-icon data-page data-dt-idx data-action".split(" ");
+const NEXT_MARK = /\b(next|forward)\b/;
+const BACK_MARK = /\b(prev(ious)?|back)\b/;
+/** Words such as "end" and "ellipsis" may also be about a button's layout. */
+const JUMP_MARK = /\b(last|jump|double|fast)\b|chevrons|angles|^(?!.*next).*\b(end|ellipsis|dots)\b/;
+const MORE_MARK = /(load|show|see|view).?more|more.?(button|btn|link)|^ ?more ?$/;
 
 export function isControl(element: Element): boolean {
-  const parent = flatParent(element);
-  const pointsAt = (each: Element | undefined): boolean =>
-    !!each && /^(pointer|not-allowed)$/.test(getComputedStyle(each).cursor);
+  const pointsAt = (each = element): boolean => /^(pointer|not-allowed)$/.test(getComputedStyle(each).cursor);
   if (element.matches(CONTROLS)) return true;
-  return pointsAt(element) && !pointsAt(parent) && !element.querySelector(CONTROLS) && !element.closest(CONTROLS);
+  return pointsAt() && !pointsAt(flatParent(element)) && !element.querySelector(CONTROLS) && !element.closest(CONTROLS);
 }
 
 export function isUsable(element: Element): boolean {
   const control = controlOf(element);
-  return isVisible(element) && !isDisabled(control) && !selfAndAncestors(control).take(2).some(looksDisabled);
+  return isVisible(element) && !isDisabled(control) && !ancestry(control, 2).some(looksDisabled);
 }
 
 /** The first of them that can be clicked. */
@@ -37,99 +33,100 @@ export function firstUsable(elementIds: number[]): number | null {
   return elementIds.find((id) => isUsable(elementOf(id))) ?? null;
 }
 
-/** The element, and the wrappers that hold nothing else. */
-export function withWrappers(element: Element): Element[] {
-  const wrappers = [element];
-  for (const each of selfAndAncestors(flatParent(element)).take(2)) {
-    if (childrenOf(each).filter(isRendered).length > 1) break;
-    wrappers.push(each);
-  }
-  return wrappers;
-}
-
-/** Names from code in lower case, without utility classes for states such as `hover:active`. */
+/** Names from code as words in lower case, without utility classes for states such as `hover:active`. */
 export function asWords(names: string): string {
-  return names
-    .replace(/\S*[:[]\S*/g, "")
-    .replace(/([a-z])([A-Z])/g, "$1-$2")
-    .toLowerCase();
+  const plain = names.replace(/\S*[:[]\S*/g, "");
+  return plain.replace(/(?<=[a-z])(?=[A-Z])|[_\d]/g, "-").toLowerCase();
 }
 
-/** What the page's authors call a control in their code, which is English in pages of any language. */
-export function marksOf(control: Element): string {
+export interface Control {
+  element: Element;
+  /** The outermost of the wrappers that hold nothing else. */
+  outer: Element;
+  text: string;
+  names: string[];
+  /** What the page's authors call it in their code, which is English in pages of any language. */
+  marks: string;
+  address?: URL;
+  isUsable: boolean;
+  /** By its marks. An icon may be mirrored or turned, so it counts only where no name says. */
+  direction?: "next" | "back";
+}
+
+function directionOf(marks: string): Control["direction"] {
+  if (NEXT_MARK.test(marks) !== BACK_MARK.test(marks)) return NEXT_MARK.test(marks) ? "next" : "back";
+  if (/(chevron|angle|arrow|caret).?right/.test(marks)) return "next";
+  return /(chevron|angle|arrow|caret).?left/.test(marks) ? "back" : undefined;
+}
+
+export function toControl(element: Element): Control {
+  const around = ancestry(element, 3);
+  const crowded = around.findIndex((each) => each !== element && childrenOf(each).filter(isRendered).length > 1);
+  const wrappers = crowded === -1 ? around : around.slice(0, crowded);
+  const outer = wrappers.at(-1)!;
+  const parts = [...wrappers, ...element.querySelectorAll("*").values().take(4)];
+  const handler = /^(?:return )?([\w.]+)\(/.exec(attribute(element, "onclick") ?? "")?.[1];
+  const written = [...parts.flatMap((each) => MARKS.map((name) => attribute(each, name))), handler];
+  const marks = asWords(written.filter(Boolean).join(" "));
+  const text = textOf(element);
   const names = [
-    "class",
-    "id",
-    "rel",
-    "part",
-    "name",
-    "icon",
-    "data-testid",
-    "data-icon",
-    "data-page",
-    "data-dt-idx",
-    "data-action",
+    element instanceof HTMLInputElement ? element.value : text || textOf(outer),
+    ...referencedElements(element, "aria-labelledby").map(({ textContent }) => textContent.trim()),
+    ...[...wrappers, element.querySelector("img,svg,[aria-label]")].map((each) => (each ? labelOf(each) : "")),
+  ].filter((name) => name !== "" && name.length <= LONGEST_NAME);
+  const direction = directionOf(marks);
+  return { element, outer, text, names, marks, direction, address: addressOf(element), isUsable: isUsable(element) };
+}
+
+export function says({ names }: Control, words: RegExp): boolean {
+  return names.some((name) => words.test(name));
+}
+
+/** Finds a control again on another page. */
+export function signatureOf({ element, outer, names }: Control): string {
+  const place = names.length > 0 ? "" : childrenOf(flatParent(outer)).reverse().indexOf(outer);
+  return `${element.localName} ${names.join().replace(/\d+/g, "#")} ${place}`;
+}
+
+export function leadsBack(control: Control): boolean {
+  return says(control, PREVIOUS_WORDS) || says(control, BACK_WORDS) || control.direction === "back";
+}
+
+/** Those that say or show that they bring the next rows, the likeliest first. Only a `following` one may say "more". */
+export function rankControls(controls: Control[], following: Control[], isPaged: boolean): Control[] {
+  const steps = controls
+    .filter(({ marks, address }) => !JUMP_MARK.test(marks) && !(address && skipsPages(address)))
+    .filter(({ element }) => (element.ariaHasPopup ?? "false") === "false");
+  const isMarkedNext = ({ direction, text, marks }: Control): boolean =>
+    direction === "next" && (!/\p{L}{3}/u.test(text.replace(/\w+_\w+/, "")) || /next/.test(marks));
+  const pagers = steps.filter((each) => says(each, NEXT_WORDS) || isMarkedNext(each));
+  // After some of its pages, "Show all" would give their rows again.
+  const isMore = (each: Control): boolean =>
+    (MORE_MARK.test(each.marks) || (says(each, MORE_WORDS) && !says(each, OTHER_MORE))) &&
+    !((isPaged || pagers.length > 0) && (says(each, /\ball\b/i) || !each.isUsable));
+  return [
+    ...steps.filter((each) => following.includes(each) && isMore(each)),
+    ...pagers.filter((each) => !says(each, PREVIOUS_WORDS) && !says(each, BACK_WORDS)),
+    ...[/^[›>→❯▶▸〉⟩]$/, /^(»»?|>>)$/].flatMap((sign) => steps.filter((each) => says(each, sign))),
   ];
-  const parts = [...withWrappers(control), ...[...control.querySelectorAll("*")].slice(0, 4)];
-  const marks = parts.flatMap((each) => names.flatMap((name) => attribute(each, name) ?? []));
-  const handler = /^(?:return )?([\w.]+)\(/.exec(attribute(control, "onclick") ?? "")?.[1];
-  return asWords([...marks, handler ?? []].flat().join(" "));
 }
 
-export function namesOf(control: Element): string[] {
-  const icon = control.querySelector("img,svg,[aria-label]");
-  const own =
-    control instanceof HTMLInputElement ? control.value : textOf(control) || textOf(withWrappers(control).at(-1)!);
-  const labels = referencedElements(control, "aria-labelledby").map(({ textContent }) => textContent.trim());
-  const names = [own, ...labels, ...withWrappers(control).map(labelOf), icon ? labelOf(icon) : ""];
-  return names.filter((name) => name !== "" && name.length <= LONGEST_NAME);
-}
-
-/** Undefined for a control that a script handles. */
-export function addressOf(control: Element): URL | undefined {
-  const href = control.localName === "a" ? attribute(control, "href") : null;
-  if (!href || /^(javascript:|#[^/!]*$)/.test(href)) return undefined;
-  return URL.parse(href, document.baseURI) ?? URL.parse(href, "http://page.invalid") ?? undefined;
-}
-
-/** Whether a link leads to another page of this list, and not to another chapter. */
-export function staysInList(control: Element, rows: Element[]): boolean {
-  const address = addressOf(control);
-  if (!address || attribute(control, "href")!.startsWith("?")) return true;
-  const route = ({ pathname, hash }: URL | Location): string =>
-    pathname + (/^#[/!]/.test(hash) ? hash.split("?")[0] : "");
-  const [here, there] = [route(location), route(address)] as [string, string];
-  if (
-    here === there ||
-    /\b(page|p|pg|offset|start|cursor|after)[-_/=]?\d/i.test(there) ||
-    /[?&](page|cursor|after|offset)=/i.test(address.search)
-  )
-    return true;
-  const stem = (path: string): string =>
-    path
-      .replace(/(index)?\.\w+$/, "")
-      .replace(/\d+/g, "")
-      .replace(/[-_/]+$/, "");
-  if (!/\d/.test(there) || !stem(there).startsWith(stem(here))) return false;
-  // Chapters may be numbered too, but they are mostly prose.
-  const section = selfAndAncestors(control).find((each) => flatContains(each, rows[0]))!;
-  const prose = [...section.querySelectorAll("p")].filter((each) => !rows.some((row) => row.contains(each)));
-  const lengthOf = (all: Element[]): number => all.reduce((sum, { textContent }) => sum + textContent.length, 0);
-  return !/chap|ch\d|sec|lesson|step/i.test(there) && lengthOf(prose) < lengthOf(rows) / 2;
-}
-
-/** Whether a link's address differs from the page's only by counting one page, or one page of rows, further. */
-export function countsOn(control: Element, rowCount: number): boolean {
-  const address = addressOf(control);
-  if (!address) return false;
-  if (address.pathname !== location.pathname && !attribute(control, "href")!.startsWith("?")) {
-    const pageIn = (path: string): number => Number(/[/_-](\d{1,4})(\/|\.\w+)?$/.exec(path)?.[1] ?? 1);
-    return pageIn(address.pathname) === pageIn(location.pathname) + 1;
+/**
+ * Two or four like buttons in a row, of which the first half lead back. It takes two of these signs: they have no
+ * words, that half is disabled, a count is near, they point apart.
+ */
+export function readArrows(controls: Control[], hasCount: boolean): { back?: Control; next?: Control } {
+  const buttons = controls.filter(
+    ({ text, element }) => !/\d/.test(text) && !element.matches("[aria-haspopup],[role=combobox]"),
+  );
+  for (const group of Map.groupBy(buttons, ({ outer }) => flatParent(outer)).values()) {
+    const half = group.length / 2;
+    if ((half !== 1 && half !== 2) || new Set(group.map(({ element }) => element.localName)).size > 1) continue;
+    const isBare = !group.some((each) => says(each, /\p{L}/u));
+    const isAtStart = group.slice(0, half).every((each) => !each.isUsable);
+    const pointApart = group[0]!.direction === "back" && group[half]!.direction === "next";
+    if ([isBare, isAtStart, hasCount, pointApart].filter(Boolean).length > 1)
+      return { back: group[0], next: group[half] };
   }
-  const here = new URLSearchParams(location.search);
-  const changed = [...address.searchParams].filter(([name, value]) => here.get(name) !== value);
-  if (changed.length !== 1) return false;
-  const [name, value] = changed[0]!;
-  const step = Number(value) - Number(here.get(name) ?? (value === "2" ? 1 : 0));
-  return !/id$|sort|order|size|limit|cat|tab/i.test(name) && (step === rowCount || (step === 1 && value !== "1"));
+  return {};
 }

@@ -1,47 +1,22 @@
 // Finds the headers of a list's columns, also where they are drawn apart from its rows or are not marked up as headers.
 import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
-import { isClippedAway, isRendered, isVisible } from "../../dom/states.ts";
-import { flatChildren, flatParent, isElement, selfAndAncestors } from "../../dom/tree.ts";
+import { isClippedAway, isRendered, isVisible } from "../../dom/visibility.ts";
+import { flatParent } from "../../dom/tree.ts";
 import { withoutGlyphs } from "../../aria/icons.ts";
-import { TABLE_ROWS, tableOf } from "./rows.ts";
-import { WORDLESS_CONTENT } from "./scan.ts";
-import { linesOf } from "./text.ts";
+import { ownText } from "../popups.ts";
+import { layOut } from "../table-spans.ts";
+import { ancestry, CELLS, isHeaderRow, partsOf, TABLE_ROWS, tableOf } from "./cells.ts";
+import { hasText, linesOf } from "./text.ts";
 
-const CELLS = "td,th,[role=cell],[role=gridcell],[role=rowheader],[role=columnheader]";
 const SCROLL_BAR_PX = 20;
 const SORT_ARROWS = /[▲▼△▽▴▾▵▿↑↓⇅⇵↕⬆⬇⬍⇧⇩⌃⌄˄˅🔼🔽]\ufe0f?/gu;
 const MOST_ELEMENTS_OF_A_HEADER = 300;
-/** A header and a body for each of the columns that are pinned at either side, and for those between. */
-const MOST_PANES = 6;
-const HEADER_CLASS = /(?<![a-z])t?head(er|ings?)?(?![a-z])/i;
+const HEADER_CLASS = /(?<![a-z])(t|td|tr|col|table|list)?head(er|ings?)?(?![a-z])/i;
 
-export function cellsOf(row: Element): Element[] {
-  if (row.role === "gridcell" && row.ariaRowIndex)
-    return [...(tableOf(row) ?? row).querySelectorAll(`[role=gridcell][aria-rowindex="${Number(row.ariaRowIndex)}"]`)];
-  const below = (element: Element): Element[] =>
-    flatChildren(element)
-      .filter(isElement)
-      .filter((child) => child.matches(CELLS) || !child.matches(TABLE_ROWS))
-      .flatMap((child) => (child.matches(CELLS) ? child : below(child)));
-  return below(row).filter(isRendered);
-}
-
-export function isHeaderRow(row: Element): boolean {
-  if (row.parentElement?.localName === "thead") return true;
-  const mayBe = row.localName !== "tr" || row.querySelector("th,[role=columnheader]");
-  if (!mayBe || !row.matches(TABLE_ROWS) || row.closest("tfoot")) return false;
-  const cells = cellsOf(row);
-  const isHeader = (cell: Element): boolean =>
-    cell.matches("th:not([scope^=row],[role=rowheader]),[role=columnheader]");
-  const others = cells.filter((cell) => !isHeader(cell));
-  if (others.length === cells.length || others.some((cell) => cell.textContent.trim())) return false;
-  // One wide header among the rows is the title of a group.
-  if (others.length === 0) return cells.length > 1 || !row.previousElementSibling;
-  // A row's own header may be followed by boxes, icons or nothing.
-  const isAtTop = !(row instanceof HTMLTableRowElement) || row.rowIndex <= 0;
-  const hasValues = others.some((cell) => cell.querySelector(WORDLESS_CONTENT));
-  return others.length < cells.length - 1 || (isAtTop && (!hasValues || !isHeader(cells[0]!)));
+export interface Header {
+  cell: Element;
+  name: string;
 }
 
 /** An icon's ligature, the rank of a sort key, or words for screen readers such as "sorted ascending". */
@@ -53,15 +28,14 @@ function isSortMark(part: Element): boolean {
   return isIcon || isRank || part.closest("[aria-hidden=true]") !== null || isClippedAway(part);
 }
 
-export function headerText(cell: Element): string {
+function headerText(cell: Element): string {
   const shown = normalize((cell as HTMLElement).innerText ?? "");
-  const marks = [...cell.querySelectorAll<HTMLElement>("*")]
-    .filter(isSortMark)
-    .map((part) => normalize(part.innerText ?? ""));
-  const bare = marks.reduce((text, mark) => {
-    const at = text.lastIndexOf(mark);
-    return at === -1 ? text : text.slice(0, at) + text.slice(at + mark.length);
-  }, shown);
+  let bare = shown;
+  for (const part of [...cell.querySelectorAll<HTMLElement>("*")].filter(isSortMark)) {
+    const mark = normalize(part.innerText ?? "");
+    const at = bare.lastIndexOf(mark);
+    if (at !== -1) bare = bare.slice(0, at) + bare.slice(at + mark.length);
+  }
   const own = normalize(bare) || shown || linesOf(cell).join(" ");
   // An arrow changes with the order, and a count such as "1-50 of 120" with the page.
   return normalize(withoutGlyphs(own).replace(SORT_ARROWS, " ")).replace(/\s+\d+ ?[-–] ?\d+ of [\d,]+\.?$/, "");
@@ -69,7 +43,7 @@ export function headerText(cell: Element): string {
 
 /** The boxes that are drawn right above a list's body, nearest first, each with the part of the list that lies under it. */
 function* boxesAbove(body: Element): Generator<[box: Element, part: Element]> {
-  for (const part of selfAndAncestors(body).take(8)) {
+  for (const part of ancestry(body, 8)) {
     // What is above a heading belongs to another list.
     if (part === document.body || part.querySelector(":is(h1,h2,h3,h4,h5,h6,caption):not(td *)")) return;
     const { top } = part.getBoundingClientRect();
@@ -86,138 +60,138 @@ function* boxesAbove(body: Element): Generator<[box: Element, part: Element]> {
   }
 }
 
-function hasText({ textContent }: Element): boolean {
-  return textContent.trim() !== "";
+function toHeader(cell: Element): Header {
+  return { cell, name: headerText(cell) };
 }
 
-/** Headers are words, and none is a number or a link to a record. */
-function readAsHeaders(cells: Element[]): boolean {
-  const texts = cells.filter(hasText).map(({ textContent }) => textContent);
-  return texts.length > 0 && texts.every((text) => /[\p{L}#]/u.test(text) && !/\d{3}|:\s*\S/.test(text));
-}
-
-/** A header that stays in view is often a table of its own. It may have a row of filters, and cells that are all `td`. */
-export function headerTableOf(body: Element): HTMLTableElement | undefined {
-  const { left, right } = body.getBoundingClientRect();
-  const scrolls = getComputedStyle(flatParent(body)!).overflowY !== "visible";
-  const isHeader = (table: HTMLTableElement): boolean => {
-    const rows = [...table.rows].filter((row) => isHeaderRow(row) || (hasText(row) && !row.querySelector("select")));
-    if (rows.length > 0 && rows.every(isHeaderRow)) return true;
-    const width = body instanceof HTMLTableElement ? body.rows[0]?.cells.length : undefined;
-    return scrolls && rows.length === 1 && rows[0]!.cells.length === width && readAsHeaders([...rows[0]!.cells]);
-  };
-  for (const [box, part] of boxesAbove(body)) {
-    const { top } = part.getBoundingClientRect();
-    const tables = box instanceof HTMLTableElement ? [box] : [...box.querySelectorAll("table")];
-    const found = tables.find((table) => {
-      const own = table.getBoundingClientRect();
-      return own.left < right - 2 && own.right > left + 2 && top - own.bottom < SCROLL_BAR_PX && isHeader(table);
-    });
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/** The cells of a row that has no roles. */
-export function partsOf(row: Element): Element[] {
-  const parts = [...row.children].filter(isRendered);
-  return parts.length === 1 && row.localName !== "tr" ? partsOf(parts[0]!) : parts;
-}
-
-function areAligned(cells: Element[], headers: Element[]): boolean {
+export function areAligned(cells: Element[], headers: Element[]): boolean {
   const leftOf = (each: Element): number => Math.round(each.getBoundingClientRect().left);
   const lefts = new Set(cells.map(leftOf));
   const isUnderOne = (left: number): boolean => headers.some((header) => Math.abs(leftOf(header) - left) < 3);
   return (lefts.size > 1 || cells[0]?.role === "gridcell") && lefts.values().every(isUnderOne);
 }
 
-/** The headers of a body that draws only some of its columns, or of one whose rows and cells have no roles. */
-export function headersApartFrom(row: Element): Element[] | undefined {
-  const table = row.closest("table");
-  const headerRow = table && isHeaderRow(table.rows[0]!) ? undefined : headerTableOf(table ?? flatParent(row)!)?.rows;
-  const headers = headerRow?.length === 1 ? cellsOf(headerRow[0]!) : [];
-  const cells = partsOf(row);
-  const isShort = !table || (cells.length < headers.length && !table.querySelector("[colspan],[rowspan]"));
-  return isShort && areAligned(cells, headers) ? headers : undefined;
+/** One for each column. Headers that are stacked give it one name together. */
+function headersOfTable(table: HTMLTableElement, unmarked?: Element): Header[] {
+  const isHead = (row: Element): boolean => row === unmarked || isHeaderRow(row);
+  const end = [...table.rows].findIndex((row) => isRendered(row) && hasText(row) && !isHead(row));
+  const heads = [...table.rows].slice(0, end === -1 ? undefined : end).filter(isHead);
+  const rows = [...layOut(heads).values()];
+  const levels = rows.filter((cells) => rows.length === 1 || new Set(cells).size > 1);
+  return Array.from({ length: Math.max(0, ...levels.map(({ length }) => length)) }, (_, column) => {
+    const stack = [...new Set(levels.flatMap((cells) => cells[column] ?? []))];
+    const named = stack.filter((cell) => !cell.querySelector("input[type=text],input:not([type]),select"));
+    return { cell: stack.at(-1)!, name: named.map(headerText).filter(Boolean).join(" ") };
+  });
 }
 
-/** Whether a strip has words over each of a row's cells. Gives its parts. */
-function asHeadersOf(strip: Element, cells: Element[]): Element[] | undefined {
-  const headers = strip.role === "row" ? cellsOf(strip) : partsOf(strip);
-  return headers.length === cells.length && areAligned(cells, headers) && readAsHeaders(headers) ? headers : undefined;
+/** A header that stays in view is often a table of its own. It may have a row of filters. */
+function headerTableOf(body: Element): HTMLTableElement | undefined {
+  const { left, right } = body.getBoundingClientRect();
+  for (const [box, part] of boxesAbove(body)) {
+    const { top } = part.getBoundingClientRect();
+    const tables = box instanceof HTMLTableElement ? [box] : [...box.querySelectorAll("table")];
+    const found = tables.find((table) => {
+      const own = table.getBoundingClientRect();
+      const rows = [...table.rows].filter((row) => isHeaderRow(row) || (hasText(row) && !row.querySelector("select")));
+      const isAbove = own.left < right - 2 && own.right > left + 2 && top - own.bottom < SCROLL_BAR_PX;
+      return isAbove && rows.length > 0 && rows.every(isHeaderRow);
+    });
+    if (found) return found;
+  }
+  return undefined;
 }
 
-/** The parts of a lone strip of words above a list, which is none of its `rows`. */
-function unmarkedHeaders(row: Element, cells: Element[], rows: Element[]): Element[] | undefined {
-  for (const [box, part] of boxesAbove(flatParent(row)!)) {
+/** Whether a strip has words over each of a row's cells, and no number or labelled value as a record would. */
+function readsAsHeader(strip: Element, cells: Element[]): boolean {
+  const parts = partsOf(strip);
+  const texts = parts.filter(hasText).map(({ textContent }) => textContent);
+  const areWords = texts.length > 0 && texts.every((text) => /[\p{L}#]/u.test(text) && !/\d{3}|:\s*\S/.test(text));
+  const spans = strip.querySelector(":scope>[colspan]") !== null;
+  return areWords && (spans ? areAligned(parts, cells) : parts.length === cells.length && areAligned(cells, parts));
+}
+
+/** A lone strip of words right above a list. */
+function stripAbove(row: Element, cells: Element[], rows: Element[]): Element | undefined {
+  for (const [box, part] of boxesAbove(row.closest("tbody")?.parentElement ?? flatParent(row)!)) {
     const isHeader = (strip: Element): boolean => {
       // What calls itself a row is a header only if it stays while the others scroll.
-      if (strip.role === "row" ? getComputedStyle(part).overflowY === "visible" : strip.childElementCount < 2)
+      const isRow = strip.matches(TABLE_ROWS);
+      const between = ancestry(row).filter((each) => part.contains(each));
+      if (isRow ? between.every((each) => getComputedStyle(each).overflowY === "visible") : strip.childElementCount < 2)
         return false;
-      if (!asHeadersOf(strip, cells) || rows.some((each) => each.contains(strip))) return false;
+      if (!readsAsHeader(strip, cells) || (!isRow && rows.some((each) => each.contains(strip)))) return false;
       if (part.getBoundingClientRect().top - strip.getBoundingClientRect().bottom >= SCROLL_BAR_PX) return false;
       const beside = [strip.previousElementSibling, strip.nextElementSibling];
       return !beside.some((other) => other && other !== part && hasText(other) && areAligned(partsOf(other), cells));
     };
     const inside = box.querySelectorAll("*");
     const strip = inside.length <= MOST_ELEMENTS_OF_A_HEADER && [box, ...inside].findLast(isHeader);
-    if (strip) return asHeadersOf(strip, cells);
+    if (strip) return strip;
   }
   return undefined;
 }
 
-/** For a row that has roles, and is in no `<table>`. */
-export function headersOfGridRow(row: Element): Element[] {
-  const marked = new DomCache(true)
-    .queryAll(tableOf(row) ?? flatParent(row)!, "[role=columnheader],thead th")
-    .filter((each) => isVisible(each) && !each.querySelector("[role=columnheader]"));
-  if (marked.length > 0) return marked;
-  const apart = headerTableOf(flatParent(row)!)?.rows[0];
-  return apart ? cellsOf(apart) : (unmarkedHeaders(row, cellsOf(row), []) ?? []);
+/** Whether the first row is called a header, is the only one in bold, or stands outside the box of the others. */
+function isFirstApart([first, ...others]: Element[]): boolean {
+  const isPlain = (each: Element): boolean => !!ownText(each) && Number(getComputedStyle(each).fontWeight) <= 500;
+  const isBold = (row: Element): boolean =>
+    !partsOf(row).some((part) => [part, ...part.querySelectorAll("*")].some(isPlain));
+  const isCalledSo = (row: Element): boolean =>
+    [[row], partsOf(row)].some((all) => all.every(({ classList }) => HEADER_CLASS.test(classList.value)));
+  const box = others[0]?.parentElement;
+  if (!first || !box) return false;
+  if (isCalledSo(first) && !isCalledSo(others[0]!)) return true;
+  const mayBeNewest = /\d/.test(first.textContent) || /unread/i.test(first.classList.value);
+  if (isBold(first) && !mayBeNewest && !first.querySelector("th") && !others.some(isBold)) return true;
+  return (
+    first.localName !== "tr" &&
+    first.parentElement !== box &&
+    box.childElementCount === others.length &&
+    others.length > 1
+  );
 }
 
-/** For rows that have no roles. The first of them may be the header, if it is called so or stands apart. */
-export function headersOfPlainRows(rows: Element[]): Element[] | undefined {
-  const [first, second] = rows;
-  const isFirstApart =
-    second !== undefined &&
-    ((HEADER_CLASS.test(first!.classList.value) && !HEADER_CLASS.test(second.classList.value)) ||
-      (first!.parentElement !== second.parentElement &&
-        second.parentElement?.childElementCount === rows.length - 1 &&
-        rows.length > 2));
-  const find = (row: Element): Element[] | undefined =>
-    headersApartFrom(row) ??
-    unmarkedHeaders(row, partsOf(row), rows) ??
-    (isFirstApart ? asHeadersOf(first!, partsOf(row)) : undefined);
-  // One of them may be the title of a group.
-  return rows
-    .slice(rows.length >> 1, (rows.length >> 1) + 2)
-    .map(find)
-    .find(Boolean);
+/** The `<table>` whose layout tells a row's columns. */
+export function nativeTableOf(row: Element): HTMLTableElement | null {
+  return row.localName === "tr" && !row.querySelector(":scope>[aria-colindex]") ? row.closest("table") : null;
 }
 
-/** Leaves out the rows that are the headers of others. */
-export function withoutHeaders(rows: Element[]): Element[] {
-  const groups = [...Map.groupBy(rows, flatParent).values()];
-  if (!groups.some((group) => group.filter(hasText).length === 1) || groups.length === 1) return rows;
-  const headerOf = (row: Element): Element | undefined =>
-    row instanceof HTMLTableRowElement
-      ? headerTableOf(row.closest("table")!)
-      : (headersOfGridRow(row)[0]?.closest("[role=row]") ?? undefined);
-  const headers = groups.slice(0, MOST_PANES).flatMap((group) => headerOf(group[0]!) ?? []);
-  return rows.filter((row) => !headers.some((header) => header.contains(row)));
+function headersOfRow(row: Element, rows: Element[]): Header[] {
+  const table = nativeTableOf(row);
+  const cells = partsOf(row);
+  const hasRoles = cells[0]?.matches(CELLS);
+  const grid = tableOf(row) ?? flatParent(row)!;
+  const isLeaf = (each: Element): boolean => isVisible(each) && !each.querySelector("[role=columnheader]");
+  const marked = (): Element[] => new DomCache(true).queryAll(grid, "[role=columnheader],thead th").filter(isLeaf);
+  const own = hasRoles && (table ? headersOfTable(table) : marked().map(toHeader));
+  if (own && own.length > 0) return own;
+  const headerTable = headerTableOf(table ?? flatParent(row)!);
+  const apart = headerTable ? headersOfTable(headerTable) : [];
+  const heads = apart.map(({ cell }) => cell);
+  if (apart.length > 0 && (hasRoles || areAligned(cells, heads))) return apart;
+  const first = isFirstApart(rows) && readsAsHeader(rows[0]!, cells) ? rows[0] : undefined;
+  const strip = stripAbove(row, cells, rows) ?? first;
+  if (table && strip?.closest("table") === table) return headersOfTable(table, strip);
+  return strip ? partsOf(strip).map(toHeader) : [];
 }
 
-function headersAbove(cell: Element, headers: Element[]): Element[] {
+/** The headers of the rows of one table. Of any two of those, one may be the title of a group. */
+export function findHeaders(rows: Element[]): Header[] {
+  const samples = rows.slice(rows.length >> 1, (rows.length >> 1) + 2).values();
+  return samples.map((row) => headersOfRow(row, rows)).find(({ length }) => length > 0) ?? [];
+}
+
+function headersAbove(cell: Element, headers: Header[]): Header[] {
   const { left, width } = cell.getBoundingClientRect();
   // Some grids wrap a header in another, and number only the outer one.
-  const numberOf = (header: Element): number =>
-    Number(header.closest("[role=columnheader][aria-colindex],th[aria-colindex]")?.ariaColIndex);
-  const distanceOf = (header: Element): number => {
-    const box = header.getBoundingClientRect();
+  const numberOf = (header: Header): number =>
+    Number(header.cell.closest("[role=columnheader][aria-colindex],th[aria-colindex]")?.ariaColIndex);
+  const distanceOf = (header: Header): number => {
+    const box = header.cell.getBoundingClientRect();
     return Math.abs(box.left + box.width / 2 - left - width / 2);
   };
-  const isAbove = (header: Element): boolean => distanceOf(header) < width / 2;
+  const isAbove = (header: Header): boolean => distanceOf(header) < width / 2;
   if (!cell.ariaColIndex) return headers.filter(isAbove);
   const stated = headers.filter((each) =>
     numberOf(each) ? numberOf(each) === Number(cell.ariaColIndex) : isAbove(each),
@@ -227,11 +201,12 @@ function headersAbove(cell: Element, headers: Element[]): Element[] {
   return aligned.length > 0 ? aligned : stated;
 }
 
-export function underHeaders(cells: Element[], headers: Element[]): [Element, number, string][] {
+/** Each cell with the number and the name of its column. */
+export function underHeaders(cells: Element[], headers: Header[]): [Element, number, string][] {
   return cells.map((cell, index) => {
     const stated = Number(cell.ariaColIndex);
     const above = !stated && headers.length === cells.length ? [headers[index]!] : headersAbove(cell, headers);
-    const header = above.findLast(headerText) ?? above.at(-1);
-    return [cell, stated || (header ? headers.indexOf(header) : index) + 1, header ? headerText(header) : ""];
+    const header = above.findLast(({ name }) => name) ?? above.at(-1);
+    return [cell, stated || (header ? headers.indexOf(header) : index) + 1, header?.name ?? ""];
   });
 }

@@ -1,4 +1,4 @@
 export { firstUsable } from "./controls.ts";
-export { describeArrival, readPager } from "./pager.ts";
+export { hasContainer, readPager } from "./pager.ts";
 export { readRecords } from "./records.ts";
-export { endScan, placeItems, scrollList, scrollStateIfUnchanged } from "./scan.ts";
+export { placeItems, scrollList, scrollStateIfUnchanged } from "./scan.ts";

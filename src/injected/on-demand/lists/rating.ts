@@ -22,29 +22,16 @@ function lookOf(star: Element): string {
   const { opacity, backgroundImage, backgroundPosition } = getComputedStyle(star);
   const { content, fontWeight } = getComputedStyle(star, "::before");
   const marks = classesIn(star).replace(/\d+/g, "");
-  return [
-    star.textContent.trim(),
-    colourOf(star),
-    opacity,
-    backgroundImage,
-    backgroundPosition,
-    content,
-    fontWeight,
-    marks,
-    source,
-  ].join();
+  const paint = [colourOf(star), opacity, backgroundImage, backgroundPosition, content, fontWeight];
+  return [star.textContent.trim(), paint, marks, source].join();
 }
 
 function isUnlit(star: Element): boolean {
   const colour = colourOf(star);
   const [red = 0, green = 0, blue = 0, alpha = 1] = colour.match(/[\d.]+/g)?.map(Number) ?? [];
   const isGrey = Math.max(red, green, blue) - Math.min(red, green, blue) < 30 && (red > 110 || alpha < 0.5);
-  return (
-    /[☆✩♡]/u.test(star.textContent) ||
-    UNLIT_CLASS.test(classesIn(star)) ||
-    colour === "none" ||
-    (colour.startsWith("rgb") && isGrey)
-  );
+  const isPale = colour === "none" || (colour.startsWith("rgb") && isGrey);
+  return isPale || /[☆✩♡]/u.test(star.textContent) || UNLIT_CLASS.test(classesIn(star));
 }
 
 /** Such as "4/5". Undefined for an element that is no row of stars. */
@@ -52,14 +39,12 @@ export function ratingOf(element: Element): string | undefined {
   const { childElementCount: count, firstElementChild: first } = element;
   if (!first || count > 10) return undefined;
   const isNamed = STAR_CLASS.test(element.classList.value);
-  // Lit stars may lie over grey ones, and be cut off at the rating's width.
-  const width =
-    isNamed &&
-    count <= 2 &&
-    /^([\d.]+)%$/.exec(element.querySelector<HTMLElement>(":scope>[style*=width]")?.style.width ?? "");
-  if (width && !/[\p{L}\d]/u.test(element.textContent))
-    return `${Math.round((Number(width[1]) * USUAL_STARS) / 10) / 10}/${USUAL_STARS}`;
-  if (count < 3 || /[\p{L}\d]/u.test(element.textContent)) return undefined;
+  if ((count < 3 && !isNamed) || /[\p{L}\d]/u.test(element.textContent)) return undefined;
+  if (count < 3) {
+    // Lit stars may lie over grey ones, and be cut off at the rating's width.
+    const width = /^([\d.]+)%$/.exec(element.querySelector<HTMLElement>(":scope>[style*=width]")?.style.width ?? "");
+    return width ? `${Math.round((Number(width[1]) * USUAL_STARS) / 10) / 10}/${USUAL_STARS}` : undefined;
+  }
   const stars = [...element.children];
   const isStar = (each: Element): boolean =>
     each.localName === first.localName &&

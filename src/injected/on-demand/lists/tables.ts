@@ -1,9 +1,11 @@
 // Reads the cells of rows, each under the header of its column.
+import { DomCache } from "../../dom/cache.ts";
 import { attribute, flatParent } from "../../dom/tree.ts";
 import { layOut, type TableLayout } from "../table-spans.ts";
-import { cellsOf, headersOfGridRow, headerTableOf, headerText, isHeaderRow, partsOf, underHeaders } from "./headers.ts";
-import { tableOf } from "./rows.ts";
-import { type Findings, labelOf, linesOf } from "./text.ts";
+import { ancestry, CELLS, isHeaderRow, partsOf, rowIndexOf, TABLE_ROWS, tableOf } from "./cells.ts";
+import { areAligned, findHeaders, type Header, nativeTableOf, underHeaders } from "./headers.ts";
+import { CONTROLS, type Findings, hasText, labelOf, linesOf, textOf } from "./text.ts";
+import { MORE_WORDS, NEXT_WORDS, PREVIOUS_WORDS } from "./words.ts";
 
 export interface Cell extends Findings {
   column: number;
@@ -12,76 +14,71 @@ export interface Cell extends Findings {
 }
 
 /** False for a header, and for a row of one cell that is a spacer, a pager or a message. */
-export function isDataRow(row: Element): boolean {
+function isDataRow(row: Element): boolean {
   if (isHeaderRow(row)) return false;
-  if (!(row instanceof HTMLTableRowElement)) return true;
-  const cells = row.childElementCount > 1 && row.cells[0]?.colSpan === 1 ? undefined : cellsOf(row);
-  if (!cells || cells.length > 1) return true;
+  if (!(row instanceof HTMLTableRowElement) || row.childElementCount > 1) return true;
   // It stands in for the rows that a virtual table does not draw.
-  if (!row.firstElementChild?.firstElementChild && !row.textContent.trim()) return false;
-  if (row.closest("tfoot")) return row.querySelectorAll("a,button").length <= 1;
-  // The only row of a table, with one cell for all columns, says that there is no data, or why.
-  const isAlone = Iterator.from(row.parentElement!.children).every((each) => each === row || isHeaderRow(each));
-  return !isAlone || !!row.closest("table")?.tBodies[1] || !row.querySelector(":scope>[colspan]:not([colspan='1'])");
+  if (!row.firstElementChild?.firstElementChild && !hasText(row)) return false;
+  const controls = row.querySelectorAll(CONTROLS).length;
+  if (row.closest("tfoot") && controls > 1) return false;
+  const table = row.closest("table")!;
+  const isLast = row === table.rows[table.rows.length - 1] || !row.nextElementSibling;
+  if ((row.cells[0]?.colSpan ?? 1) === 1 || (!isLast && row.rowIndex > 1)) return true;
+  const text = textOf(row);
+  const pages = !/\p{L}/u.test(text) || [NEXT_WORDS, PREVIOUS_WORDS, MORE_WORDS].some((words) => words.test(text));
+  if (controls > 0 && text.length < 60 && pages) return false;
+  if (!isLast || table.tBodies[1] || row.closest("tfoot")) return true;
+  // The only such row says that there is no data, or no more.
+  const others = [...row.parentElement!.children].filter((each) => each !== row && !isHeaderRow(each));
+  return others.some((each) => each.childElementCount === 1) || (others.length > 0 && !/^\D{1,40}$/.test(text));
 }
 
-/** Reads rows at one moment. It must not outlive a change to the page. */
-export class TableReader {
-  readonly #layouts = new Map<HTMLTableElement, TableLayout>();
-  readonly #headers = new Map<Element, string[]>();
-  readonly #gridHeaders = new Map<Element, Element[]>();
+/** The rows of one table at one moment. It must not outlive a change to the page. */
+export interface Table {
+  element: Element;
+  headers: Header[];
+  rows: Element[];
+  /** Its headers are a table of their own, and it draws only some of the columns under them. */
+  lacksColumns: boolean;
+  layout?: TableLayout;
+}
 
-  /** With `headers`, each of the row's children is read under the one that is drawn above it. */
-  read(row: Element, headers?: Element[]): Cell[] {
-    return this.#locate(row, headers).map(([cell, column, header]) => {
-      const found = { struck: [], links: [] };
-      const text = linesOf(cell, found).join(" ") || labelOf(cell);
-      return { column, header: header || (attribute(cell, "data-label") ?? ""), text, ...found };
-    });
-  }
+function toTable([element, rows]: [Element, Element[]]): Table {
+  const headers = findHeaders(rows);
+  const table = nativeTableOf(rows[rows.length >> 1]!);
+  const cells = partsOf(rows[rows.length >> 1]!);
+  const heads = headers.map(({ cell }) => cell);
+  const isShort = table && cells.length < heads.length && !table.contains(heads[0]!);
+  const lacksColumns = !!isShort && !table.querySelector("[colspan],[rowspan]") && areAligned(cells, heads);
+  return { element, headers, rows, lacksColumns, layout: table && !lacksColumns ? layOut(table.rows) : undefined };
+}
 
-  #locate(row: Element, headers?: Element[]): [Element, number, string][] {
-    if (headers) return underHeaders(partsOf(row), headers);
-    const table = row instanceof HTMLTableRowElement ? row.closest("table") : null;
-    if (table && !row.querySelector(":scope>[aria-colindex]")) return this.#inTable(row, table);
-    const grid = tableOf(row) ?? flatParent(row)!;
-    return underHeaders(
-      cellsOf(row),
-      this.#gridHeaders.getOrInsertComputed(grid, () => headersOfGridRow(row)),
-    );
-  }
+export function readRow({ layout, headers }: Table, row: Element): Cell[] {
+  const laidOut = layout?.get(row)?.flatMap((cell, column, cells): [Element, number, string][] => {
+    const name = headers[column]?.name ?? "";
+    const isDrawn = cell && cell !== cells[column - 1] && (name || cell.firstChild || cell.clientWidth > 2);
+    return isDrawn ? [[cell, column + 1, name]] : [];
+  });
+  return (laidOut ?? underHeaders(partsOf(row), headers)).map(([cell, column, header]) => {
+    const found = { struck: [], links: [] };
+    const text = linesOf(cell, found).join(" ") || labelOf(cell);
+    return { column, header: header || (attribute(cell, "data-label") ?? ""), text, ...found };
+  });
+}
 
-  #layout(table: HTMLTableElement): TableLayout {
-    return this.#layouts.getOrInsertComputed(table, () => layOut(table));
+/** Sorts rows into their tables, and leaves out those that are the headers of others. Rows with no roles are one table. */
+export function tablesOf(all: Element[]): Table[] {
+  const cache = new DomCache();
+  const tableAround = (row: Element): Element => {
+    const hasRoles = row.matches(`${TABLE_ROWS},${CELLS}`) || rowIndexOf(row);
+    return hasRoles ? (cache.once(tableOf, flatParent(row)!) ?? flatParent(row)!) : flatParent(all[0]!)!;
+  };
+  const tables = [...Map.groupBy(all.filter(isDataRow), tableAround)].map(toTable);
+  const aroundHeaders = new Set(tables.flatMap(({ headers }) => headers.flatMap(({ cell }) => ancestry(cell))));
+  for (const table of tables) {
+    const hasOwn = table.headers.some(({ cell }) => table.element.contains(cell));
+    const isHeaderOfOther = !hasOwn && table.element.localName === "table" && aroundHeaders.has(table.element);
+    table.rows = isHeaderOfOther ? [] : table.rows.filter((row) => !aroundHeaders.has(row));
   }
-
-  #headersOf(table: HTMLTableElement): string[] {
-    const all = [...this.#layout(table)];
-    const end = all.findIndex(([row]) => !isHeaderRow(row));
-    const own = all.slice(0, end === -1 ? undefined : end).map(([, cells]) => cells);
-    const apart = own.length === 0 ? headerTableOf(table) : undefined;
-    const rows = apart
-      ? [...this.#layout(apart).values()].filter((cells) => cells.some((cell) => cell?.textContent.trim()))
-      : own;
-    const width = Math.max(0, ...rows.map(({ length }) => length));
-    const levels = rows.filter((cells) => rows.length === 1 || new Set(cells).size > 1);
-    return Array.from({ length: width }, (_, column) =>
-      [...new Set(levels.map((cells) => cells[column]))]
-        .flatMap(
-          (cell) =>
-            (cell && !cell.querySelector("input[type=text],input:not([type]),select") && headerText(cell)) || [],
-        )
-        .join(" "),
-    );
-  }
-
-  #inTable(row: Element, table: HTMLTableElement): [Element, number, string][] {
-    const headers = this.#headers.getOrInsertComputed(table, () => this.#headersOf(table));
-    const cells = this.#layout(table).get(row) ?? [];
-    return cells.flatMap((cell, column) =>
-      cell && cell !== cells[column - 1] && (headers[column] || cell.firstChild || cell.clientWidth > 2)
-        ? [[cell, column + 1, headers[column] ?? ""] as [Element, number, string]]
-        : [],
-    );
-  }
+  return tables.filter(({ rows }) => rows.length > 0);
 }

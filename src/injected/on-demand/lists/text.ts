@@ -1,13 +1,14 @@
 import { withoutPasswords } from "../../../core/addresses.ts";
 import { normalize } from "../../../core/text.ts";
 import { holdsCredential } from "../../dom/credentials.ts";
-import { checkedState, isNativeToggle, isVisible } from "../../dom/states.ts";
+import { checkedState, isNativeToggle } from "../../dom/states.ts";
 import { attribute, isElement } from "../../dom/tree.ts";
+import { drawnChildren, isDrawn, isVisible } from "../../dom/visibility.ts";
 import { isTextField } from "../../input/forms.ts";
 import { formulaOf } from "../formulas.ts";
 import { edgesOf, isStruck } from "../inline-marks.ts";
 import { withoutGlyphs } from "../../aria/icons.ts";
-import { isDrawn, isDecoration, drawnChildren } from "../visibility.ts";
+import { isDecoration } from "../visibility.ts";
 import { ratingOf } from "./rating.ts";
 
 export interface Link {
@@ -25,6 +26,15 @@ export interface Findings {
 
 export const CONTROLS =
   "a,button,input:is([type=button],[type=submit],[type=image]),[role=button],[role=link],[onclick]";
+export const WORDLESS_CONTENT = "img,svg,picture,video,canvas,iframe,input,textarea,select,button,a[href]";
+
+export function hasText({ textContent }: Element): boolean {
+  return textContent.trim() !== "";
+}
+
+export function textLength(elements: Element[]): number {
+  return elements.reduce((sum, { textContent }) => sum + normalize(textContent).length, 0);
+}
 
 export function textOf(element: Element): string {
   return normalize(element instanceof HTMLElement ? element.innerText : element.textContent);

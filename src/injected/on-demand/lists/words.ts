@@ -20,10 +20,12 @@ export const NEXT_WORDS = new RegExp(
 );
 
 const PREVIOUS_STEMS = anyOf(
-  "prev newer zurück vorherig précédent anterior precedent indietro vorige forrige föregående edellin poprzedn předchoz",
-  "előző önceki пред назад попередн προηγούμ السابق הקודם sebelum",
+  "prev newer neuere vorherig précédent anterior precedent vorige forrige föregående edellin poprzedn předchoz",
+  "előző önceki пред попередн προηγούμ السابق הקודם sebelum",
 );
-export const PREVIOUS_WORDS = new RegExp(`${START}${PREVIOUS_STEMS}|上一?[页頁]|前へ|前の|이전|^[‹<←❮〈]$`, "iu");
+export const PREVIOUS_WORDS = new RegExp(`${START}${PREVIOUS_STEMS}|上一?[页頁]|前へ|前の|이전`, "iu");
+/** These may lead to the page before, or out of the list. */
+export const BACK_WORDS = /zurück|indietro|назад|^[‹<←❮〈]$/iu;
 
 const MORE_WORDS_ABROAD = anyOf(
   "mehr weitere plus davantage más mais més altri altre altro più meer mer mere flere fler fleiri meira lisää więcej",
@@ -43,7 +45,7 @@ export const OTHER_MORE =
 /** What the buttons under a list commonly do, other than bring more of it. */
 const ACTION_STEMS = anyOf(
   "add$ new$ create save submit send apply delete remove clear reset cancel close back$ top$ edit export import download",
-  "upload print copy share refresh reload select check sign log_?in log_?out buy pay order subscribe help done$ ok$",
+  "upload print copy share refresh reload select check sign log_?in log_?out buy pay order subscribe less$ fewer hide collapse help done$ ok$",
   "speicher lösch abbrech neu enregistr supprim annul guardar elimin cancel salva сохран удал добав",
 );
 export const OTHER_ACTIONS = new RegExp(`${START}${ACTION_STEMS.replaceAll("$", END)}|保存|删除|削除|追加|添加`, "iu");
@@ -55,6 +57,14 @@ const OF = anyOf(
 export const OF_WORDS = new RegExp(`\\d ?(\\p{L}+ )?\\(?${OF} ?\\d`, "iu");
 export const SHOWING_WORDS =
   /show|display|result|item|entries|rows|records|zeig|ergebnis|eintr|affich|mostra|résultat|показ/iu;
+export const PAGE_WORDS = /page|seite|p[aá]gina|sid[ae]|sivu|str[oa]n|oldal|sayfa|стр|стор|[页頁]|ページ|페이지|صفحة/iu;
+const ROW_NOUNS = anyOf(
+  "results items rows records entries matches hits ergebnisse einträge treffer résultats resultados registros risultati",
+  "resultaten wyników результат записе",
+);
+/** A number of rows that stands alone, as in "57 results". */
+export const TOTAL_WORDS = new RegExp(`\\d\\)? (\\p{L}+ )?${ROW_NOUNS}|${ROW_NOUNS}:? \\(?\\d|[共全] ?\\d`, "iu");
+export const NO_TOTAL_WORDS = /\b(per|pro|par|por|max\w*|up to|select\w*|show|last|top)\b|[/每]/iu;
 export const ESTIMATE_WORDS = /\b(about|approx\w*|more than|at least|ungefähr|etwa|environ)\b|\d\+/iu;
 
 const LOADING = anyOf(

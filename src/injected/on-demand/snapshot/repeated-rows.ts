@@ -16,7 +16,8 @@ const STATE_ATTRIBUTES = / (aria-[\w-]+|disabled|hidden|href|open|readonly|requi
 const unreadFingerprints = new Map<string, WeakMap<Element, string>>();
 
 export function siblingKind(element: Element): string {
-  const firstClass = /[^\s\d]+/.exec(attribute(element, "class") ?? "")?.[0] ?? "";
+  // A digit mostly starts an id or a hash, but is a library's version in `bp6-cell`.
+  const firstClass = /(?:[^\s\d]|(?<=[a-z])\d(?=-[a-z]))+/.exec(attribute(element, "class") ?? "")?.[0] ?? "";
   return /^(tr|li|option)$/.test(element.localName) ? element.localName : `${element.localName}.${firstClass}`;
 }
 
