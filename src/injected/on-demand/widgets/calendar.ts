@@ -4,7 +4,7 @@ import { normalize } from "../../../core/text.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf, invitesPointer } from "../../dom/states.ts";
 import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
-import { clipsContent, isVisible, shownElements } from "../../dom/visibility.ts";
+import { clipsContent, elementOver, isVisible, shownElements } from "../../dom/visibility.ts";
 import { ownText } from "../../dom/visible-text.ts";
 import { fieldOf, fieldsIn } from "../../input/fields.ts";
 import { dateAsAsked } from "../../input/fill.ts";
@@ -209,8 +209,10 @@ export function readRange(fieldId: number, levels = 4): { isEnd: boolean; otherT
 
 function describeDay(cell: Element, otherCell: Element): Calendar["day"] {
   const parts = [...selfAndAncestors(cell, 3)].filter((each) => !flatContains(each, otherCell));
+  // A cell may be drawn over its own number, which then lets the pointer through as a disabled one does.
+  const target = parts.find((each) => each === elementOver(cell)) ?? cell;
   return {
-    id: idOf(cell),
+    id: idOf(target),
     isDisabled: !parts.some((each) => each.ariaDisabled === "false") && parts.some(looksDisabled),
     isMarked: parts.some((each) => each.matches("[aria-selected=true],[class*=start i],[class*=selected i]")),
   };
