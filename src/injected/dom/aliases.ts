@@ -10,7 +10,7 @@ for (const { prototype } of [Node, Element, Text, Document, DocumentFragment, Sh
   }
 }
 
-/* eslint-disable @typescript-eslint/unbound-method -- each is only tested for */
+/* oxlint-disable typescript/unbound-method -- each is only tested for */
 // Chrome has these only from version 145.
 for (const prototype of [Map.prototype, WeakMap.prototype] as Map<unknown, unknown>[]) {
   prototype.getOrInsertComputed ??= function (key, create) {

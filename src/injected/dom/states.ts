@@ -113,8 +113,3 @@ export function isInert(element: Element): boolean {
 export function invitesPointer({ cursor }: CSSStyleDeclaration): boolean {
   return /^(pointer|grab|move|zoom-in)$/.test(cursor);
 }
-
-export { isVisible } from "./visibility.ts";
-export { isRendered } from "./visibility.ts";
-export { isClippedAway } from "./visibility.ts";
-export { isHiddenCopy } from "./visibility.ts";

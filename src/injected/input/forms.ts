@@ -112,5 +112,3 @@ export function guardField(field: Element, onStandIn?: (standIn: TextField) => v
     return standIn !== undefined;
   });
 }
-
-export { isTextField } from "../dom/states.ts";

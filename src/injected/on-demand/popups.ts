@@ -138,5 +138,3 @@ export function blockImplicitSubmit(): void {
   addEventListener("keypress", block, { once: true });
   addEventListener("keyup", () => removeEventListener("keypress", block), { capture: true, once: true });
 }
-
-export { ownText } from "../dom/visible-text.ts";

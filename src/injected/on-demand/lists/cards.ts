@@ -2,10 +2,10 @@
 import { normalize } from "../../../core/text.ts";
 import { attribute, isElement } from "../../dom/tree.ts";
 import { drawnChildren, isDrawn } from "../../dom/visibility.ts";
-import { ownText } from "../popups.ts";
+import { ownText } from "../../dom/visible-text.ts";
+import { isDecoration } from "../letters.ts";
 import { siblingKind } from "../snapshot/repeated-rows.ts";
 import { iconName } from "../unlabelled-hints.ts";
-import { isDecoration } from "../visibility.ts";
 import { controlText, isRestyledToggle, labelOf, linesOf } from "./text.ts";
 
 export interface Field {

@@ -3,10 +3,11 @@ import { elementOf } from "../../dom/registry.ts";
 import { controlOf, isDisabled } from "../../dom/states.ts";
 import { attribute, flatParent, referencedElements } from "../../dom/tree.ts";
 import { isRendered, isVisible } from "../../dom/visibility.ts";
+import { visibleText } from "../../dom/visible-text.ts";
 import { looksDisabled } from "../popups.ts";
 import { addressOf, skipsPages } from "./addresses.ts";
 import { ancestry, childrenOf } from "./cells.ts";
-import { CONTROLS, labelOf, textOf } from "./text.ts";
+import { CONTROLS, labelOf } from "./text.ts";
 import { BACK_WORDS, MORE_WORDS, NEXT_WORDS, OTHER_MORE, PREVIOUS_WORDS } from "./words.ts";
 
 const LONGEST_NAME = 50;
@@ -68,9 +69,9 @@ export function toControl(element: Element): Control {
   const handler = /^(?:return )?([\w.]+)\(/.exec(attribute(element, "onclick") ?? "")?.[1];
   const written = [...parts.flatMap((each) => MARKS.map((name) => attribute(each, name))), handler];
   const marks = asWords(written.filter(Boolean).join(" "));
-  const text = textOf(element);
+  const text = visibleText(element);
   const names = [
-    element instanceof HTMLInputElement ? element.value : text || textOf(outer),
+    element instanceof HTMLInputElement ? element.value : text || visibleText(outer),
     ...referencedElements(element, "aria-labelledby").map(({ textContent }) => textContent.trim()),
     ...[...wrappers, element.querySelector("img,svg,[aria-label]")].map((each) => (each ? labelOf(each) : "")),
   ].filter((name) => name !== "" && name.length <= LONGEST_NAME);

@@ -1,10 +1,10 @@
 // Finds the headers of a list's columns, also where they are drawn apart from its rows or are not marked up as headers.
 import { normalize } from "../../../core/text.ts";
-import { DomCache } from "../../dom/cache.ts";
-import { isClippedAway, isRendered, isVisible } from "../../dom/visibility.ts";
-import { flatParent } from "../../dom/tree.ts";
 import { withoutGlyphs } from "../../aria/icons.ts";
-import { ownText } from "../popups.ts";
+import { DomCache } from "../../dom/cache.ts";
+import { flatParent } from "../../dom/tree.ts";
+import { isClippedAway, isRendered, isVisible } from "../../dom/visibility.ts";
+import { ownText, visibleText } from "../../dom/visible-text.ts";
 import { layOut } from "../table-spans.ts";
 import { ancestry, CELLS, isHeaderRow, partsOf, TABLE_ROWS, tableOf } from "./cells.ts";
 import { hasText, linesOf } from "./text.ts";
@@ -29,7 +29,7 @@ function isSortMark(part: Element): boolean {
 }
 
 function headerText(cell: Element): string {
-  const shown = normalize((cell as HTMLElement).innerText ?? "");
+  const shown = visibleText(cell);
   let bare = shown;
   for (const part of [...cell.querySelectorAll<HTMLElement>("*")].filter(isSortMark)) {
     const mark = normalize(part.innerText ?? "");

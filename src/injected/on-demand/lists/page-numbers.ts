@@ -1,6 +1,6 @@
 // Reads a run of page numbers, and tells which of them is current.
 import { flatChildren, flatContains } from "../../dom/tree.ts";
-import { ownText } from "../popups.ts";
+import { ownText } from "../../dom/visible-text.ts";
 import { siblingKind } from "../snapshot/repeated-rows.ts";
 import { addressOf } from "./addresses.ts";
 import { ancestry } from "./cells.ts";

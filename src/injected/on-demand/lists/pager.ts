@@ -2,6 +2,7 @@
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { attribute, flatClosest, flatContains, flatParent, referencedElements } from "../../dom/tree.ts";
 import { isVisible } from "../../dom/visibility.ts";
+import { visibleText } from "../../dom/visible-text.ts";
 import { countsOn, isOnLaterPage, isPageOfList, isRenumbered } from "./addresses.ts";
 import { ancestry, boxOf, lines } from "./cells.ts";
 import {
@@ -16,7 +17,7 @@ import {
 } from "./controls.ts";
 import { readPageNumbers } from "./page-numbers.ts";
 import { PAGERS, surroundingsOf } from "./surroundings.ts";
-import { textLength, textOf } from "./text.ts";
+import { textLength } from "./text.ts";
 import { readRowCount, readStatedCounts, type StatedRange, type Totals } from "./totals.ts";
 import { LOADING_FAILED, MORE_WORDS, OTHER_ACTIONS, OTHER_MORE, PREVIOUS_WORDS } from "./words.ts";
 
@@ -70,7 +71,7 @@ function failureAtEnd(rows: Element[], after: Element[]): string | undefined {
   // The rows of a log may all be alerts.
   const last = alertIn(rows.at(-2)) ? null : alertIn(rows.at(-1));
   const alerts = [...(last ? [last] : []), ...after.filter(({ role }) => role === "alert")];
-  return alerts.map(textOf).find((text) => LOADING_FAILED.test(text));
+  return alerts.map(visibleText).find((text) => LOADING_FAILED.test(text));
 }
 
 export function hasContainer(selector: string): boolean {
@@ -100,7 +101,7 @@ export function readPager(itemIds: number[], knownSignature?: string): Pager {
   const mayBePagers = middle.closest("nav,[class*=pagin i]") ? ":not(*)" : "nav,tfoot,[class*=pagin i]";
   const isOfPager = (item: Element): boolean =>
     (item.closest(mayBePagers) !== null && item.textContent.length < 50) ||
-    (item === items.at(-1) && textOf(item).length < 25 && MORE_WORDS.test(textOf(item)));
+    (item === items.at(-1) && visibleText(item).length < 25 && MORE_WORDS.test(visibleText(item)));
   const rows = items.filter((item) => item === middle || (item.isConnected && !isOfPager(item)));
   const { after, before } = surroundingsOf(rows);
   const { ranges, loneTotal } = readStatedCounts([...after, ...before]);

@@ -3,8 +3,8 @@ import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf } from "../../dom/registry.ts";
 import { flatClosest, flatContains, flatParent } from "../../dom/tree.ts";
-import { isClippedAway, isHiddenCopy, isRendered, isVisible } from "../../dom/visibility.ts";
-import { ownText } from "../popups.ts";
+import { isClippedAway, isHiddenCopy, isShown, isVisible } from "../../dom/visibility.ts";
+import { ownText } from "../../dom/visible-text.ts";
 import { siblingKind } from "../snapshot/repeated-rows.ts";
 import { ancestry, childrenOf, lines, TABLE_ROWS, TABLES, toLines } from "./cells.ts";
 import { findHeaders } from "./headers.ts";
@@ -225,17 +225,17 @@ function largest<T>(all: T[], sizeOf: (each: T) => number): T {
   return all[sizes.indexOf(sizes.reduce((a, b) => Math.max(a, b)))]!;
 }
 
-function isShown(row: Element): boolean {
+function isShownRow(row: Element): boolean {
   // react-virtualized calls the box around its rows a row too.
   if (row.firstElementChild?.role === "row") return false;
   const hidden = row.closest("[aria-hidden=true]");
   if (hidden && (hidden === row || isHiddenCopy(hidden))) return false;
-  return isRendered(row) && getComputedStyle(row).visibility === "visible";
+  return isShown(row);
 }
 
 /** Older pages are laid out with tables, which hold the list's own, or a form or a pager beside it. */
 function tableRowsIn(container: Element, cache: DomCache): Element[] {
-  const all = cache.queryAll(container, TABLE_ROWS).filter(isShown);
+  const all = cache.queryAll(container, TABLE_ROWS).filter(isShownRow);
   const rows = outermost(all, container);
   const inBars = new Set(cache.queryAll(container, ROWS_OF_BARS));
   const own = rows.filter((row) => !inBars.has(row));
@@ -278,5 +278,5 @@ export function findRecordRows(matchIds: number[], known: string | undefined): {
     return toLines(childrenOf(cell && flatParent(cell)));
   };
   const rows = kind === MATCHES ? matches : matches.flatMap(inside);
-  return { rows: kind === TABLE_ROWS ? rows : withoutMenus(rows.filter(isShown), kind === ITEMS), kind };
+  return { rows: kind === TABLE_ROWS ? rows : withoutMenus(rows.filter(isShownRow), kind === ITEMS), kind };
 }

@@ -1,9 +1,9 @@
 // Finds the elements around a list that may be its pager, or tell of its length.
 import { flatChildren, flatParent } from "../../dom/tree.ts";
 import { isClippedAway, isRendered, isVisible } from "../../dom/visibility.ts";
+import { visibleText } from "../../dom/visible-text.ts";
 import { ancestry, childrenOf, lines, TABLES } from "./cells.ts";
 import { AROUND_CONTENT } from "./rows.ts";
-import { textOf } from "./text.ts";
 
 /** What calls itself a pager. */
 export const PAGERS = "[class*=pagin i],[class*=pager i],[class*=paging i],[aria-label*=pagin i]";
@@ -27,7 +27,7 @@ function neighbours(row: Element, rows: Set<Element>, direction: 1 | -1): Elemen
     !box.matches("div:not([class]),div[class='']") &&
     !grid?.contains(each) &&
     childrenOf(each).filter(isLikeRow).length > 2 &&
-    !childrenOf(each).some((child) => /^\d+$/.test(textOf(child)));
+    !childrenOf(each).some((child) => /^\d+$/.test(visibleText(child)));
   const { top, bottom } = row.getBoundingClientRect();
   const isBeside = (other: DOMRect): boolean => other.top < bottom && other.bottom > top;
   const isPinnedPart = (each: Element): boolean => each.localName === "table" && isBeside(each.getBoundingClientRect());
@@ -64,7 +64,7 @@ function distantPager(rows: Element[]): Element | undefined {
   const isBetween = (list: Element): boolean =>
     (isBefore(rows.at(-1)!, list) && isBefore(list, pager)) || (isBefore(pager, list) && isBefore(list, first));
   if (apart(":is(tbody,ul,ol):not(nav *,aside *)").some(isBetween)) return undefined;
-  const lengthOf = (all: Element[]): number => all.reduce((sum, each) => sum + textOf(each).length, 0);
+  const lengthOf = (all: Element[]): number => all.reduce((sum, each) => sum + visibleText(each).length, 0);
   return lengthOf(rows) * 2 > lengthOf([around]) - lengthOf(apart(`${AROUND_CONTENT},aside`)) ? pager : undefined;
 }
 

@@ -1,10 +1,11 @@
 // Reads the cells of rows, each under the header of its column.
 import { DomCache } from "../../dom/cache.ts";
 import { attribute, flatParent } from "../../dom/tree.ts";
+import { visibleText } from "../../dom/visible-text.ts";
 import { layOut, type TableLayout } from "../table-spans.ts";
 import { ancestry, CELLS, isHeaderRow, partsOf, rowIndexOf, TABLE_ROWS, tableOf } from "./cells.ts";
 import { areAligned, findHeaders, type Header, nativeTableOf, underHeaders } from "./headers.ts";
-import { CONTROLS, type Findings, hasText, labelOf, linesOf, textOf } from "./text.ts";
+import { CONTROLS, type Findings, hasText, labelOf, linesOf } from "./text.ts";
 import { MORE_WORDS, NEXT_WORDS, PREVIOUS_WORDS } from "./words.ts";
 
 export interface Cell extends Findings {
@@ -24,7 +25,7 @@ function isDataRow(row: Element): boolean {
   const table = row.closest("table")!;
   const isLast = row === table.rows[table.rows.length - 1] || !row.nextElementSibling;
   if ((row.cells[0]?.colSpan ?? 1) === 1 || (!isLast && row.rowIndex > 1)) return true;
-  const text = textOf(row);
+  const text = visibleText(row);
   const pages = !/\p{L}/u.test(text) || [NEXT_WORDS, PREVIOUS_WORDS, MORE_WORDS].some((words) => words.test(text));
   if (controls > 0 && text.length < 60 && pages) return false;
   if (!isLast || table.tBodies[1] || row.closest("tfoot")) return true;

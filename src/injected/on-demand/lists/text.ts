@@ -1,14 +1,14 @@
 import { withoutPasswords } from "../../../core/addresses.ts";
 import { normalize } from "../../../core/text.ts";
+import { withoutGlyphs } from "../../aria/icons.ts";
 import { holdsCredential } from "../../dom/credentials.ts";
-import { checkedState, isNativeToggle } from "../../dom/states.ts";
+import { checkedState, isNativeToggle, isTextField } from "../../dom/states.ts";
 import { attribute, isElement } from "../../dom/tree.ts";
 import { drawnChildren, isDrawn, isVisible } from "../../dom/visibility.ts";
-import { isTextField } from "../../input/forms.ts";
+import { isMasked } from "../../dom/visible-text.ts";
 import { formulaOf } from "../formulas.ts";
 import { edgesOf, isStruck } from "../inline-marks.ts";
-import { withoutGlyphs } from "../../aria/icons.ts";
-import { isDecoration } from "../visibility.ts";
+import { isDecoration } from "../letters.ts";
 import { ratingOf } from "./rating.ts";
 
 export interface Link {
@@ -34,10 +34,6 @@ export function hasText({ textContent }: Element): boolean {
 
 export function textLength(elements: Element[]): number {
   return elements.reduce((sum, { textContent }) => sum + normalize(textContent).length, 0);
-}
-
-export function textOf(element: Element): string {
-  return normalize(element instanceof HTMLElement ? element.innerText : element.textContent);
 }
 
 /** The label of an icon, a picture or a count. */
@@ -108,7 +104,7 @@ function piecesOf(element: Element, isRoot: boolean, found: Findings): string {
     if (element.hasAttribute("datetime") && !element.matches("del,ins"))
       found.datetime ??= attribute(element, "datetime")!;
   }
-  const isShown = style.visibility === "visible" && style.getPropertyValue("-webkit-text-security") === "none";
+  const isShown = style.visibility === "visible" && !isMasked(style);
   let text = "";
   for (const child of drawnChildren(element, style)) {
     if (isElement(child)) text += piecesOf(child, false, found);

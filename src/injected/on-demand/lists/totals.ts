@@ -1,8 +1,9 @@
 // Reads what a page says of a list's length.
 import { normalize } from "../../../core/text.ts";
-import { isRendered } from "../../dom/visibility.ts";
 import { flatChildren, isElement, selfAndAncestors } from "../../dom/tree.ts";
-import { CONTROLS, textOf } from "./text.ts";
+import { isRendered } from "../../dom/visibility.ts";
+import { visibleText } from "../../dom/visible-text.ts";
+import { CONTROLS } from "./text.ts";
 import { ESTIMATE_WORDS, NO_TOTAL_WORDS, OF_WORDS, PAGE_WORDS, SHOWING_WORDS, TOTAL_WORDS } from "./words.ts";
 
 /** Numbers that read like "11–20 of 95". */
@@ -49,7 +50,7 @@ function textOfPart(part: Node): string {
   if (part instanceof HTMLInputElement && /^(text|number)$/.test(part.type)) return ` ${part.value} `;
   const isOfPages = part instanceof HTMLSelectElement && [...part.options].every(({ text }, at) => +text === at + 1);
   if (isOfPages) return `\0page ${part.selectedIndex + 1}/${part.length}\0`;
-  return part.matches(OWN_TEXTS) || part.querySelector(OWN_TEXTS) ? "\0" : ` ${textOf(part)} `;
+  return part.matches(OWN_TEXTS) || part.querySelector(OWN_TEXTS) ? "\0" : ` ${visibleText(part)} `;
 }
 
 export function readStatedCounts(nearby: Element[]): Pick<Totals, "ranges" | "loneTotal"> {

@@ -1,12 +1,12 @@
 // Picks, from the outline of a document, the controls that are shown under a name.
 import type { NamedStep } from "../../../core/selectors/locator-steps.ts";
+import { meets } from "../../../core/shared/geometry.ts";
 import { BEHIND_MODAL, descendants, FIELD, type OutlineNode } from "../../../core/shared/outline.ts";
-import { hasWholeWords } from "../../../core/shared/whole-words.ts";
-import { normalize, textMatcher, type TextPattern } from "../../../core/text.ts";
+import { hasWholeWords, normalize, textMatcher, type TextPattern } from "../../../core/text.ts";
 import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { flatContains } from "../../dom/tree.ts";
-import { isOver, meets } from "../visibility.ts";
+import { isOver } from "../modal.ts";
 import { besideLabels } from "./beside-label.ts";
 import { withoutMarks } from "./caption.ts";
 import { formOf, fullestForm, misfit } from "./form-choice.ts";

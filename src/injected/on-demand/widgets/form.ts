@@ -2,8 +2,9 @@
 import { DomCache } from "../../dom/cache.ts";
 import { drawnToggle } from "../../dom/drawn-toggle.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { controlOf, isDisabled, isInert, isSecret, isVisible } from "../../dom/states.ts";
+import { controlOf, isDisabled, isInert, isSecret } from "../../dom/states.ts";
 import { attribute, preview, selfAndAncestors } from "../../dom/tree.ts";
+import { isVisible } from "../../dom/visibility.ts";
 import { isInputProxy } from "../../input/editors.ts";
 import { DRAWN_SLIDERS, DROPDOWNS, fieldOf, fieldText, SLIDERS } from "../../input/fields.ts";
 import type { Identity } from "../../input/forms.ts";

@@ -1,1 +1,0 @@
-export { hasWholeWords } from "../text.ts";
