@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { root } from "./paths.js";
 
 export const MANUAL_FILE = "manual.json";
-export const REFERENCE_FILE = "ego-browser.api.jsonl";
+export const REFERENCE_FILE = "docs/api.jsonl";
 
 const read = (...path) => readFileSync(join(root, ...path), "utf8");
 

@@ -36,7 +36,7 @@ function frameOfTarget(session: Session, targetId: unknown): TabFrame | undefine
   throw new Error(`page.evaluate: tab not found in this space: ${quote(targetId)}\n${listTabs(session.spaceTabs)}`);
 }
 
-/* eslint-disable @typescript-eslint/unbound-method -- each is called with the `this` of its replacement */
+/* oxlint-disable typescript/unbound-method -- each is called with the `this` of its replacement */
 
 /** After a string, `evaluate` takes the id of the tab or frame to run it in. */
 function acceptTargetId(): void {

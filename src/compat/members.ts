@@ -10,7 +10,7 @@ import { SPEC } from "../session/locator-spec.ts";
 import { takeSnapshot } from "../session/page-reads.ts";
 import { pointOf } from "./mouse.ts";
 
-/* eslint-disable @typescript-eslint/no-empty-object-type -- these merge with the classes of the same name */
+/* oxlint-disable typescript/no-empty-object-type -- these merge with the classes of the same name */
 declare module "../api/page/page.ts" {
   interface Page extends OriginalPage {}
 }

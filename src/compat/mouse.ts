@@ -13,7 +13,7 @@ import { describeType } from "../core/text.ts";
 import type { Tab } from "../tab/tab.ts";
 
 declare module "../api/page/input.ts" {
-  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- it merges with the class of the same name
+  // oxlint-disable-next-line typescript/no-empty-object-type -- it merges with the class of the same name
   interface Mouse extends OriginalMouse {}
 }
 

@@ -86,7 +86,7 @@ export class Packs {
     const refusal = JSON.stringify(`${path} must hold one function expression`);
     const body = `const __tool = ${readText(path)}\n;if (typeof __tool !== "function") throw new TypeError(${refusal}); return __tool(arguments[0])`;
     try {
-      // eslint-disable-next-line @typescript-eslint/no-implied-eval -- It is only compiled here, to name a broken file.
+      // oxlint-disable-next-line typescript/no-implied-eval -- It is only compiled here, to name a broken file.
       return new Function(body) as (args: object) => unknown;
     } catch (error) {
       throw new SyntaxError(`${path} must hold one function expression: ${messageOf(error)}`, { cause: error });

@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging -- see the end */
+/* oxlint-disable typescript/no-unsafe-declaration-merging -- see the end */
 import { isBlocked } from "../../core/blocked.ts";
 import { checkValue } from "../../core/options.ts";
 import type { WaitOptions } from "../../core/progress.ts";

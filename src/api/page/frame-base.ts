@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type -- see the end */
+/* oxlint-disable typescript/no-unsafe-declaration-merging, typescript/no-empty-object-type -- see the end */
 import * as navigation from "../../tab/navigation.ts";
 import { addTag, type TagOptions } from "../../actions/add-tag.ts";
 import type { DragOptions } from "../../actions/drag.ts";

@@ -1,4 +1,4 @@
-/* eslint-disable @typescript-eslint/no-unsafe-declaration-merging, @typescript-eslint/no-empty-object-type -- see the end */
+/* oxlint-disable typescript/no-unsafe-declaration-merging, typescript/no-empty-object-type -- see the end */
 import type { PdfOptions, SavedFile } from "../../actions/capture.ts";
 import { checkOptions, checkValue, WAIT_RULES } from "../../core/options.ts";
 import type { Progress, WaitOptions } from "../../core/progress.ts";
