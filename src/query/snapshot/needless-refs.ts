@@ -3,18 +3,13 @@ import { ITEM, type OutlineNode } from "../../core/shared/outline.ts";
 import { isField, membersIn, namesIn } from "./fold.ts";
 import { blocksOf, type Line } from "./format.ts";
 
-const NOT_A_CONTROL = /^(iframe|overlay|(alert)?dialog)$/;
 const FEWEST_REPEATED = 3;
 
 /** The named controls of these lines that have no namesake among them. */
 function uniqueIn(lines: Line[]): OutlineNode[] {
   const named = membersIn(lines).filter(({ id, name }) => id !== undefined && name);
   const namesakes = Map.groupBy(named, ({ name }) => name!.toLowerCase().replace(/[\s:：*]/g, ""));
-  return [...namesakes.values()].flatMap((same) => {
-    // The verbs for fields pass over a link of the same name.
-    const rivals = same.some(isField) ? same.filter(({ role }) => role !== "link") : same;
-    return rivals.length === 1 && !NOT_A_CONTROL.test(rivals[0]!.role) ? rivals : [];
-  });
+  return [...namesakes.values()].flatMap((same) => (same.length === 1 ? same : []));
 }
 
 /** The controls that a row or a card repeats from one above it, if it has a text of its own to give as `in`. */

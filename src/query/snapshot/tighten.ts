@@ -7,7 +7,7 @@ import { findNeedlessRefs } from "./needless-refs.ts";
 
 /** A look of this size is left as it is. */
 const SHORT_LOOK = 600;
-/** Up to this size, only the controls of a joined line lose their refs. */
+/** Up to this size, a link that stands alone keeps its ref. */
 const MEDIUM_LOOK = 1200;
 const FEWEST_IN_RUN = 3;
 /** A cut keeps or drops whole lines. */
@@ -54,10 +54,10 @@ function withoutBoxes(lines: Line[], depth = 0): Line[] {
 
 /** A label is often a link to help, with the name of its field. */
 function isLabelOf(neighbours: (OutlineNode | undefined)[], { role, name }: OutlineNode): boolean {
-  const isSame = (field: OutlineNode): boolean => field.name?.replace(/:$/, "") === name!.replace(/:$/, "");
-  return (
-    role === "link" && !!name && neighbours.some((each) => each && isField(each) && !isToggle(each) && isSame(each))
-  );
+  // A checkbox that selects a row is only named after the row's link.
+  const isSame = (field: OutlineNode): boolean =>
+    field.name?.replace(/:$/, "") === name!.replace(/:$/, "") && !(isToggle(field) && field.caption);
+  return role === "link" && !!name && neighbours.some((each) => each && isField(each) && isSame(each));
 }
 
 function withoutLinkedLabels(lines: Line[]): Line[] {
@@ -184,7 +184,7 @@ export function tighten(
   dropRepeatedOptions(tight);
   if (isWholePage && sizeOf(tight) > SHORT_LOOK) clipTexts(tight);
   const isLong = isWholePage && sizeOf(tight) > MEDIUM_LOOK;
-  const joinedNodes = nodesOf(tight.filter(({ standsFor }) => standsFor));
-  for (const node of reachedByName) if (isLong || joinedNodes.has(node)) delete node.id;
+  for (const node of reachedByName)
+    if (node.writtenRole !== undefined || (node.role === "link" && (isLong || node.continuesCell))) delete node.id;
   return { lines: tight, needless: nodesOf(folded).difference(nodesOf(tight)) };
 }

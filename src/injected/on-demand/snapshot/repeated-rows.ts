@@ -8,6 +8,7 @@ import { selectorForGeneratedText } from "../../dom/generated-content.ts";
 import { attribute, isElement, selfAndAncestors, shadowOf } from "../../dom/tree.ts";
 
 const MANY = 10;
+const VERY_MANY = 200;
 const FIRST_KEPT = 3;
 const KINDS_REMEMBERED = 8;
 const STATE_ATTRIBUTES = / (aria-[\w-]+|disabled|hidden|href|open|readonly|required)="[^"]*"/g;
@@ -76,8 +77,11 @@ export function controlRuledOut(step: NamedStep, mentions: Element[][] = []): (e
     .values()
     .some((each) => mayHaveName(each.textContent));
   const saysMore = saysMoreThanMarkup(isNamedFromAfar ? FIELDS : "input:is([type=submit],[type=reset],[type=file])");
+  const mayHoldField = saysMoreThanMarkup(`${FIELDS},[aria-haspopup]`);
   const lacksName = (element: Element): boolean => {
     if (!element.matches("tr,li,article,div")) return false;
+    // Only a field has a caption, and to look for a drawn one in each row of a huge list would take seconds.
+    if (step.kind !== "control" && element.parentElement?.children[VERY_MANY] && !mayHoldField(element)) return true;
     // A caption may be in the sibling before it.
     const texts = [
       element.localName === "tr" && element.childElementCount > 1 ? "" : element.previousElementSibling?.textContent,
