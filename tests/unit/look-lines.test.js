@@ -43,6 +43,38 @@ test("tables that only arrange buttons are left out", () => {
   ]);
 });
 
+test("a wrapper, a bar or an arrow that only goes with a control is left out", () => {
+  const cell = (more) => ({ role: "cell", id: 2, ref: 2, ...more });
+  const icon = (name) => control("img", undefined, { states: { class: name } });
+  const nodes = [
+    { ...parent("tablist", control("tab", "Tags", { children: [control("link", "Tags")] })), id: 2 },
+    parent(
+      "row",
+      cell({ text: "Pears" }),
+      cell({ children: [control("link", "Buy")] }),
+      cell({ states: { class: "td-3" } }),
+    ),
+    parent("row", text("Plums"), cell({ text: "4" })),
+    parent("form", control("textbox", "Size"), icon("spinner-up"), control("textbox", "Tag"), icon("remove")),
+    parent("item", control("link", "Edit"), text("|"), control("link", "View")),
+    { ...parent("scrollable", text("Terms")), id: 2 },
+    { ...parent("scrollable", ...times(5, (n) => ({ role: "listitem", text: `${n}` }))), id: 2, ref: 2 },
+  ];
+  assert.equal(written(linesOf(nodes)).slice(0, -5), [
+    "tablist",
+    '  tab "Tags"',
+    'row: Pears | link "Buy" | cell [ref=2]',
+    "row: Plums | cell [ref=2]: 4",
+    "form",
+    '  textbox "Size"',
+    '  textbox "Tag"',
+    '  img [class="remove"]',
+    'item: link "Edit" | link "View"',
+    "text: Terms",
+    "scrollable [ref=2]",
+  ]);
+});
+
 test("code, an editor's text and a section of cards keep their lines", () => {
   const code = times(2, (n) => ({ ...text(`line ${n}`), isCode: true }));
   const editor = control("textbox", "Note", { children: [text("a"), text("b")] });
@@ -134,9 +166,9 @@ test("a long look keeps a ref only where a name and a row do not find the contro
   const tight = tighten(lines, lines).lines.map(formatLine);
   assert.is(
     tight[0],
-    'item: link "The note with number 1" | · | buttons: "Edit" [ref=1] | "Copy" [ref=1] | "Drop" [ref=1]',
+    'item: link "The note with number 1" | buttons: "Edit" [ref=1] | "Copy" [ref=1] | "Drop" [ref=1]',
   );
-  assert.is(tight[1], 'item: link "The note with number 2" | · | buttons: "Edit" | "Copy" | "Drop"');
+  assert.is(tight[1], 'item: link "The note with number 2" | buttons: "Edit" | "Copy" | "Drop"');
   assert.is(tight.at(-1).match(/ref=/g).length, 4);
 });
 

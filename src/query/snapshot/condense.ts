@@ -1,5 +1,5 @@
 // Makes a look dense: a row or a card is one line, and so is a run of short texts.
-import { ITEM, membersOf, type OutlineNode, wordsOf } from "../../core/shared/outline.ts";
+import { descendants, ITEM, membersOf, type OutlineNode, wordsOf } from "../../core/shared/outline.ts";
 
 /** Their content reads as one thing. */
 const ONE_THING = /^(clickable|link|button|option|tab|menuitem.*|treeitem|heading|cell|gridcell|alert|status)$/;
@@ -7,6 +7,10 @@ const ONLY_WRAPS = /^(cell|gridcell|columnheader|rowheader|item|listitem|list|ro
 const NEEDS_OWN_LINES =
   /^(table|grid|treegrid|tree|iframe|dialog|alertdialog|form|navigation|main|region|tabpanel|menu|scrollable)$/;
 const TEXT_FIELD = /^(textbox|searchbox|combobox|spinbutton|editable)$/;
+/** These listen for the controls inside them. */
+const CONTAINER = /^(list|table|tablist|toolbar|navigation|form|application)$/;
+const OPENS_FIELD = /trigger|spinner|arrow|caret|chevron/i;
+const FEWEST_SCROLLED_ROWS = 5;
 const LONGEST_CARD = 600;
 const LONGEST_ROW = 2000;
 const MOST_PARTS_OF_A_CARD = 24;
@@ -118,6 +122,29 @@ function isBlank(node: OutlineNode): boolean {
   );
 }
 
+/** Whether a node adds nothing to its parent or its neighbour: a tab's own link, a bar between links, a field's arrow. */
+function isTrim(node: OutlineNode, parent: OutlineNode, before: OutlineNode | undefined): boolean {
+  const { role, name, text, states, children } = node;
+  if (children || node.isCode || parent.role === "row") return false;
+  if (role === "text") return before?.id !== undefined && /^[|·•]$/.test(text ?? "");
+  if (name) return role === "link" && parent.role === "tab" && name === parent.name;
+  return !text && TEXT_FIELD.test(before?.role ?? "") && OPENS_FIELD.test(String(states?.class));
+}
+
+/** A cell is known by the control that it holds or, where every cell takes clicks, by its text. */
+function dropRefsOfCells({ children = [] }: OutlineNode): void {
+  const cells = children.filter(
+    ({ role, id, name }) => /^(cell|columnheader)$/.test(role) && id !== undefined && !name,
+  );
+  const isEveryCell = cells.length > 1 && cells.length === children.length;
+  for (const cell of cells) {
+    delete cell.states?.class;
+    if (cell.states && Object.keys(cell.states).length === 0) delete cell.states;
+    const holdsControl = !cell.text && cell.children?.every(({ id }) => id !== undefined);
+    if (holdsControl || (isEveryCell && cell.role === "cell" && (cell.text ?? cell.children))) delete cell.id;
+  }
+}
+
 /** Leaves out the tables and lists that only arrange controls, and the targets of links within the page. */
 function withoutLayout(node: OutlineNode): OutlineNode[] {
   if (node.name && /^#[^/!]/.test(node.url ?? "")) delete node.url;
@@ -125,10 +152,18 @@ function withoutLayout(node: OutlineNode): OutlineNode[] {
     Object.assign(node, { name: node.text, text: undefined });
   if (!node.children) return [node];
   const hadTable = node.children.some(({ role }) => role === "table");
-  node.children = node.children.flatMap(withoutLayout);
+  const holdsControls = descendants(node.children).some(({ id }) => id !== undefined);
+  if (CONTAINER.test(node.role) && !node.states && holdsControls) delete node.id;
+  if (node.role === "row") dropRefsOfCells(node);
+  node.children = node.children.flatMap(withoutLayout).filter((child, at, all) => !isTrim(child, node, all[at - 1]));
+  if (node.role === "tab" && node.children.length === 0) return [Object.assign(node, { children: undefined })];
   const content = node.children.filter((child) => !isBlank(child));
   // A panel starts to scroll as it fills, which must not make a change of every line in it.
-  if (node.role === "scrollable" && !node.name) return [Object.assign(node, { children: undefined }), ...content];
+  if (node.role === "scrollable" && !node.name) {
+    const rows = descendants(content).filter(({ role }) => ITEM.test(role));
+    const isList = node.text !== undefined || !rows.drop(FEWEST_SCROLLED_ROWS - 1).next().done;
+    return isList ? [Object.assign(node, { children: undefined }), ...content] : content;
+  }
   const isControl = ({ id, children }: OutlineNode): boolean => id !== undefined && !children;
   if (node.role === "listitem" && !node.name && !node.text && content.length === 1) {
     const [entry] = content as [OutlineNode];

@@ -19,7 +19,7 @@ const MOST_ALERTS = 3;
 export async function pageLine(world: World, outline: PageOutline, maxChars: number): Promise<string> {
   const { tab, parent } = world.frame;
   const title = parent ? await (await tab.mainFrame.world(world.progress)).call("title") : outline.title;
-  const longest = Math.max(30, Math.min(300, Math.floor(maxChars / 6)));
+  const longest = Math.max(30, Math.min(200, Math.floor(maxChars / 6)));
   return `Page: ${quoted(truncate(title, longest))} ${inert(truncate(shownUrl(tab.url), longest))}`;
 }
 

@@ -24,9 +24,11 @@ const ONLY_GROUPS = /^(form|list|item|article|group|region|tablist|tabpanel|tool
 function dropDetails(node: OutlineNode, index: number, line: OutlineNode[]): void {
   // A checkbox without a name is known by its row.
   if (node.role === "checkbox" && index === 1 && line.length > 2) for (const hint of HINTS) delete node.states?.[hint];
-  if (node.role === "link" && node.name) delete node.url;
+  if (ENTRY.test(node.role) && node.name) delete node.url;
   else if (node.role === "link" && node.url) node.url = truncate(node.url, LONGEST_URL);
-  if (node.role === "combobox") delete node.states?.collapsed;
+  if (/^(combobox|tab)$/.test(node.role)) delete node.states?.collapsed;
+  if (node.role === "tab" && node.states?.selected) delete node.states.expanded;
+  if (node.states?.current) delete node.states.selected;
   if (node.states?.type === "password" && /password/i.test(node.name ?? "")) delete node.states.type;
   // A counter is drawn as an icon and a rounded number, and its name has the exact one.
   if (node.role === "img" && /\d/.test(node.name ?? "") && /^\P{L}*\d[kKM]?$/u.test(node.text ?? "")) delete node.text;

@@ -53,6 +53,12 @@ const SHOWN = [
   ["<label for=r>Edit</label><label><input id=r type=radio> Edit</label>", 'radio "Edit"'],
   ["<table><tr><td><input type=checkbox> <a href=/e>Edit</a></table>", "checkbox", 'link "Edit"'],
   ["<input title=[F] placeholder=Search>", 'textbox "Search"'],
+  ["<label for=a>Server</label><select id=a hidden></select><input id=a>", 'textbox "Server"'],
+  [
+    `<span style="${POINTER}" title="${"The unit in which stock is counted. ".repeat(2)}">Unit</span>`,
+    'clickable "Unit"',
+  ],
+  ["<div role=dialog><div onmousedown=void(0)><h4>Hello</h4><button>OK</button></div></div>", 'button "OK"'],
   ["<div aria-hidden=true style='position:absolute;left:-9999em'><button>Parked</button></div>"],
   ["<div><input> Some help</div><div><input></div>", "textbox", "textbox"],
   ["<table><tr><th>Item<th>Qty<tr><td>Pears<td><input></table>", 'textbox "Qty"'],
@@ -152,6 +158,10 @@ const FOUND = [
   [
     "<input id=a placeholder='Search by name'><div><div>Name</div><input id=b></div>",
     { 'getByRole("textbox", { name: "Name" })': "b", 'getByRole("textbox", { name: "Search" })': "a" },
+  ],
+  [
+    `<a id=a href=#1 aria-label="Pears (Edit)">Pears</a> <a id=b href=#2 aria-label="Move Pears to the bin">Trash</a>`,
+    { 'control("Pears")': "a", 'control("Trash")': "b", 'control("bin")': "b" },
   ],
   [
     `<span>Gift wrap</span>${shadow("open", "<label><input id=a type=checkbox><slot></slot></label>")}`,

@@ -144,11 +144,12 @@ export class Captions {
     return header?.text ? { text: header.text, isMarked: false } : undefined;
   }
 
-  /** A `<label for>` that names a field's container, which the browser does not take for a label. */
+  /** A `<label for>` that names a field's container, or its hidden twin, and so is no label to the browser. */
   #labelOfWrapper(field: Element): string | undefined {
     const root = rootOf(field);
     const labels = this.#labelsFor.getOrInsertComputed(root, () => {
-      const loose = [...root.querySelectorAll<HTMLLabelElement>("label[for]")].filter(({ control }) => !control);
+      const all = [...root.querySelectorAll<HTMLLabelElement>("label[for]")];
+      const loose = all.filter(({ control }) => !control || !isVisible(control));
       return new Map(loose.map((label) => [label.htmlFor, label]));
     });
     for (const each of labels.size > 0 ? selfAndAncestors(field).take(MOST_LEVELS) : []) {

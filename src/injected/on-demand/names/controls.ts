@@ -6,6 +6,7 @@ import { hasWholeWords, normalize, textMatcher, type TextPattern } from "../../.
 import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { flatContains } from "../../dom/tree.ts";
+import { visibleText } from "../../dom/visible-text.ts";
 import { isOver } from "../modal.ts";
 import { besideLabels } from "./beside-label.ts";
 import { withoutMarks } from "./caption.ts";
@@ -20,6 +21,7 @@ const TOUCH_PX = 24;
 const LEADS_AWAY = "[href]:not([href=''],[href^='#'],[href^='javascript:'],[aria-haspopup],[aria-expanded])";
 /** A library may give these a name such as "datepicker", whatever label stands above them. */
 const NAMED_BY_KIND = /^(combobox|spinbutton|slider|switch|textbox)$/;
+const PRESSED = /^(link|button|tab|menuitem)$/;
 const HOLDS_VALUE = /^(textbox|searchbox|editable|scrollable|overlay|dialog|alertdialog)$/;
 
 function loosely(text: string): string {
@@ -38,7 +40,9 @@ function otherNames({ role, id, text, children = [], states = {} }: OutlineNode,
   const content =
     HOLDS_VALUE.test(role) || id === undefined ? [] : [{ text }, ...children.filter((each) => each.id === undefined)];
   const caption = role === "button" && id !== undefined ? captionOfDrawnField(names, elementOf(id))?.text : undefined;
+  const isRenamed = id !== undefined && PRESSED.test(role) && elementOf(id).matches("[aria-label],[aria-labelledby]");
   return [
+    isRenamed && visibleText(elementOf(id)),
     ...(NAMED_BY_KIND.test(role) && id !== undefined ? visibleLabels(elementOf(id), names) : []),
     states.placeholder,
     states.icon,

@@ -23,6 +23,13 @@ const TOGGLE = /^(checkbox|radio|switch)$/;
 const NOT_ARIA = /^(clickable|editable|scrollable|overlay|shape|pdf|iframe|canvas|video|audio)$/;
 const HAS_ICONS = /^(button|link|tab|option|treeitem|menuitem.*|clickable)$/;
 
+/** A long tooltip explains a control that has a few words of its own, and does not name it. */
+function isExplained(element: Element): boolean {
+  const { length } = attribute(element, "title") ?? "";
+  const words = length > LONGEST_TITLE && !element.hasAttribute("aria-label") ? normalize(element.textContent) : "";
+  return /\p{L}/u.test(words) && words.length < length / 2 && !/(…|\.\.\.)$/.test(words);
+}
+
 export function ownLabel(element: Element): string {
   const drawnTitle = element instanceof SVGElement ? element.querySelector(":scope>title")?.textContent : undefined;
   return normalize(attribute(element, "aria-label") ?? attribute(element, "title") ?? drawnTitle ?? "");
@@ -108,6 +115,7 @@ function plainerName(element: Element, role: string, name: string): string | und
 
 /** Its accessible name without icons, or its caption if it has no label. A `clickable` may yet be named by its content. */
 export function shownName(names: NameLookup, element: Element, role: string, includeHidden = false): ShownName {
+  if (role === "clickable" && isExplained(element)) return { name: "" };
   const stated = NOT_ARIA.test(role) ? ownLabel(element) : names.name(element, role, includeHidden);
   const name = HAS_ICONS.test(role) || TOGGLE.test(role) ? withoutIcons(stated, element) : withoutGlyphs(stated);
   const caption =

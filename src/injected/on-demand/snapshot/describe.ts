@@ -143,10 +143,9 @@ export function isNeedless(
     .filter(({ id }) => id !== undefined)
     .take(MOST_INNER_CONTROLS + 1)
     .toArray();
-  return (
-    refs.length > MOST_INNER_CONTROLS ||
-    (refs.length > 0 && !content.some(({ id, role }) => id === undefined && /^(text|heading|img)$/.test(role)))
-  );
+  const hasOwnWords = content.some(({ id, role }) => id === undefined && /^(text|heading|img)$/.test(role));
+  const fillsDialog = element.matches(":is(dialog,[role$=dialog])>:only-child");
+  return refs.length > MOST_INNER_CONTROLS || (refs.length > 0 && (!hasOwnWords || fillsDialog));
 }
 
 /** Measuring every button would slow down a long table, so a button needs a hint in its markup. */
