@@ -168,6 +168,12 @@ export async function stepTo(
 
 /** Escape would close a dialog around a field along with its pop-up. */
 export async function closePopup(field: PageElement): Promise<void> {
-  const mayLeave = (await field.call("takesTyping")) === true && (await ask(field, "isInDialog"));
-  await (mayLeave ? field.call("blur") : press(field, "Escape"));
+  const { world, frame } = field;
+  const dialogId = await ask(field, "dialogAround");
+  if (dialogId === null) return await press(field, "Escape");
+  if ((await field.call("takesTyping")) === true) return void (await field.call("blur"));
+  await press(field, "Escape");
+  await settle(world.progress, frame.tab, { limitMs: REACTION_MS, staleAfterMs: REACTION_MS });
+  if ((await world.element(dialogId).call("isVisible")) !== true)
+    throw new Error(`${world.progress.title}: Escape closed its whole dialog, so what was entered there may be lost`);
 }

@@ -240,6 +240,13 @@ export class OptionPopup {
     return [...this.seen.values()].flatMap(({ label, isSelected }) => (isSelected ? label : []));
   }
 
+  /** Whether Escape is the way to close it, but could close a dialog too, and a click is possible instead. */
+  async #mayLoseDialog(): Promise<boolean> {
+    const field = this.#field;
+    if ((await ask(field, "dialogAround")) === null || (await field.call("takesTyping")) === true) return false;
+    return await isReachable(field.world.element(this.#dropdown.surfaceId));
+  }
+
   /** Says whether it was open. One that ignores Escape is closed as it was opened, or else by leaving it. */
   async close(hasRunCommand = false): Promise<boolean> {
     if (this.#dropdown.isList || !(await this.isOpen())) return false;
@@ -247,12 +254,12 @@ export class OptionPopup {
     const goes = (): Promise<boolean> => pollFrames(this.#field, isClosed, Boolean, REACTION_MS / 2);
     // A menu that stays after a command may have more to show.
     if (hasRunCommand) return await goes();
-    await closePopup(this.#field);
-    if (await goes()) return true;
-    await this.#clickField();
-    if (await goes()) return true;
-    await this.#field.call("blur");
-    await goes();
+    const ways = [() => closePopup(this.#field), () => this.#clickField(), () => this.#field.call("blur")];
+    if (await this.#mayLoseDialog()) ways.unshift(...ways.splice(1, 1));
+    for (const tryToClose of ways) {
+      await tryToClose();
+      if (await goes()) break;
+    }
     return true;
   }
 }

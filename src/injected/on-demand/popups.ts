@@ -5,6 +5,7 @@ import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors }
 import { elementOver, floatsApartFrom, isConcealed, isVisible } from "../dom/visibility.ts";
 import { isCutOff, nextFrame } from "../input/actionability.ts";
 import { TAG_INPUT } from "../input/leaving.ts";
+import { findModal } from "./modal.ts";
 
 export const OPTIONS = "[role=option],[role^=menuitem],[role=treeitem],[role=radio],[role=tab]";
 export const LISTS = "[role=listbox],[role=menu],[role=radiogroup],[role=tree],[role=tablist]";
@@ -112,9 +113,12 @@ export function looksDisabled(element: Element): boolean {
   );
 }
 
-/** Whether Escape could close more than a pop-up. */
-export function isInDialog(id: number): boolean {
-  return selfAndAncestors(elementOf(id)).some((each) => each.matches("dialog,[role=dialog],[aria-modal=true]"));
+/** What Escape could close along with a pop-up. */
+export function dialogAround(id: number): number | null {
+  const modal = findModal();
+  const isDialog = (each: Element): boolean => each === modal || each.matches("dialog,[role=dialog],[aria-modal=true]");
+  const dialog = selfAndAncestors(elementOf(id)).find(isDialog);
+  return dialog ? idOf(dialog) : null;
 }
 
 /** Takes the focus out of a widget. Says whether it was there. */

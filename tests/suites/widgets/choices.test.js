@@ -305,6 +305,30 @@ test.full("a dropdown with a second control for screen readers is one dropdown",
   assert.deepEqual(await ego.value(choose), [["Pear"], "Pear"]);
 });
 
+test.full("closing a list leaves its dialog open, or is an error", async ({ ego, open }) => {
+  const dialog = (
+    onPick,
+    onField = "list.hidden = !list.hidden",
+  ) => `<div role=dialog id=box><label for=field>Repeat</label>
+    <button id=field onclick="${onField}">Never</button>
+    <ul id=list hidden style="position:absolute;background:white" onclick="field.textContent = event.target.textContent; ${onPick}"><li>Never<li>Weekly</ul>
+    <div id=days hidden><p>Monday<p>Tuesday<p>Friday</div></div>
+    <script>onkeydown = ({ key }) => (box.hidden ||= key === "Escape")</script>`;
+  const choose = async (html) => {
+    await open(html);
+    return await ego.value(async () => {
+      const outcome = await page.getByLabel("Repeat").selectOption("Weekly").catch(String);
+      return [String(outcome).split(": ").at(-1), await page.isVisible("#box")];
+    });
+  };
+  assert.deepEqual(await choose(dialog("hidden = true; days.hidden = false")), ["Weekly", true]);
+  assert.deepEqual(await choose(dialog("")), ["Weekly", true]);
+  assert.deepEqual(await choose(dialog("", "list.hidden = false")), [
+    "Escape closed its whole dialog, so what was entered there may be lost",
+    false,
+  ]);
+});
+
 test.full("keys for a slider do not overtake the page's own updates", async ({ ego, open }) => {
   function widget() {
     const slider = document.querySelector("div");

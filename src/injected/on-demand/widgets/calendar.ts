@@ -9,7 +9,7 @@ import { ownText } from "../../dom/visible-text.ts";
 import { fieldOf, fieldsIn } from "../../input/fields.ts";
 import { dateAsAsked } from "../../input/fill.ts";
 import { hasFocus } from "../../input/forms.ts";
-import { boxOf, isConfirmation, isInDialog, isNear, looksDisabled, surfaceOf, layerOf } from "../popups.ts";
+import { boxOf, dialogAround, isConfirmation, isNear, looksDisabled, surfaceOf, layerOf } from "../popups.ts";
 
 export interface Arrow {
   id: number;
@@ -190,7 +190,7 @@ export function beginPicking(fieldId: number): Picking {
   const face = surfaceOf(inputs.length === 2 ? inputs[0]! : field);
   const opensItself = field.matches("input,button,[role=button],[role=combobox]");
   const surfaces = button ? [...(opensItself ? [face] : []), button] : [face];
-  shownBefore = new WeakSet(isOpen && !isInDialog(fieldId) ? [] : shownElements());
+  shownBefore = new WeakSet(isOpen && dialogAround(fieldId) === null ? [] : shownElements());
   const isTypable = field.matches("input:read-write");
   const hadCalendar = fieldsWithCalendar.has(field);
   const hasPopup = field.matches("input[role=combobox]:not([aria-haspopup=listbox],[aria-expanded=true])");

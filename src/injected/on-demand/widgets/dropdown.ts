@@ -131,7 +131,10 @@ function chipsOf(field: Element, holders: Element[]): Chip[] {
   const isRemover = (each: Element): boolean =>
     /^([^\p{L}\p{N}]*|remove( item)?|cancel|close)$/iu.test(each.textContent.trim()) &&
     /remove|delete|close|cancel|dismiss|\b(cross|times|xmark)\b|[×✕✖]/i.test(
-      each.outerHTML.slice(0, 400) + getComputedStyle(each, "::after").content,
+      [
+        each.outerHTML.slice(0, 400),
+        ...["::before", "::after"].map((part) => getComputedStyle(each, part).content),
+      ].join(),
     );
   return holders.flatMap((holder) => {
     const label = ownText(holder);

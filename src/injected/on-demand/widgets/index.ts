@@ -1,4 +1,4 @@
-export { blockImplicitSubmit, coverOf, isInDialog, leaveWidget, raiseField } from "../popups.ts";
+export { blockImplicitSubmit, coverOf, dialogAround, leaveWidget, raiseField } from "../popups.ts";
 export { readBoxes } from "./boxes.ts";
 export { beginPicking, readCalendar, readOverview, readRange, shownDate, waysToType } from "./calendar.ts";
 export { beginCell, cellEditor, cellText } from "./cell.ts";

@@ -47,6 +47,7 @@ let scroller: Element | undefined;
 let drawnRows: Element[] = [];
 let hasExpanded = false;
 let hasOptionRoles = false;
+let hasFloated = false;
 
 function controlledBy(field: Element): Element[] {
   const owners = [field, field.closest("[role=combobox]") ?? field];
@@ -89,6 +90,7 @@ export function beginChoosing(elementId: number, force?: boolean): Dropdown | Bl
   shownBefore = new Set(shownElements());
   hasExpanded = false;
   hasOptionRoles = false;
+  hasFloated = false;
   const datalist = field instanceof HTMLInputElement ? field.list : null;
   const isList = field.matches(LISTS);
   const expandable = field.closest("[aria-expanded]");
@@ -163,8 +165,11 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
     const isInField = !floats && (meets(own, input) || (flatContains(box, holder) && own.bottom <= input.bottom + 4));
     const row = rowOf(holder, appeared);
     const isBeside = floats ?? [popup, flatParent(popup) ?? popup].find((each) => isNear(each, field, NEAR_PX));
-    if (!isInField && isBeside && box.getBoundingClientRect().width > 0 && !rows.has(row)) rows.set(row, holder);
+    // A choice may bring further fields into the form, whose labels are no options.
+    if (isInField || !isBeside || (hasFloated && !floats)) continue;
+    if (box.getBoundingClientRect().width > 0 && !rows.has(row)) rows.set(row, holder);
   }
+  hasFloated ||= rows.size > 1 && rows.values().every((holder) => layerOf(holder, field));
   return rows;
 }
 
