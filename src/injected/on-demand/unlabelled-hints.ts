@@ -76,10 +76,10 @@ export function isSelectedByClass(element: Element): boolean {
   const isMarked = (each: Element): boolean =>
     MARKED_AS_SELECTED.test(attribute(each, "class") ?? "") ||
     each.matches("[data-selected=true],[data-active=true],[aria-selected=true],[aria-pressed=true]");
-  const wrapper =
-    element.parentElement?.childElementCount === 1 && !domRole(element.parentElement)
-      ? element.parentElement
-      : undefined;
+  // Some grids draw each row as a table of its own.
+  const isLoneRow = element.localName === "tr" && element.matches(":only-child>:only-child");
+  const { parentElement: parent } = (isLoneRow && element.closest("table")) || element;
+  const wrapper = parent?.childElementCount === 1 && !domRole(parent) ? parent : undefined;
   const marked = [element, wrapper].find((each) => each && isMarked(each));
   if (!marked) return false;
   const siblings = [...marked.parentNode!.childNodes]

@@ -71,6 +71,12 @@ const SHOWN = [
     'radio "Large"',
   ],
   [
+    "<div><label>Days</label><ul><li><label><input type=checkbox>Mon</label><li><label><input type=checkbox>Tue</label></ul></div>",
+    'group "Days"',
+    'checkbox "Mon"',
+    'checkbox "Tue"',
+  ],
+  [
     "<label for=box>Data</label><p>Some JSON<div id=box><div role=textbox contenteditable>{}</div></div>",
     'textbox "Data": {}',
   ],

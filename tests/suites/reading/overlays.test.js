@@ -43,6 +43,7 @@ test("it declines a banner in any language and closes an offer, but leaves quest
     [bar("当サイトはクッキーを使用します。", "同意する", "同意しない"), "同意しない"],
     [dialog("Get 10% off! <input type=email>", "Subscribe", "×"), "×"],
     [dialog("This is your inbox.", "Next", "Skip tour"), "Skip tour"],
+    [dialog("Welcome to the editor.", "Page 1 of 2", "Page 2 of 2", "Next", "×"), "×"],
     [dialog("Join our newsletter", "No thanks") + bar(COOKIES, "OK", "Decline"), "Decline,No thanks"],
     [dialog("Delete 3 files?", "Delete", "Cancel", "×"), ""],
     [dialog("Edit name <input value=Ann>", "Save", "×"), ""],

@@ -51,5 +51,5 @@ export const TURNS_DOWN = anyOf(`
 export const OFFER =
   /\d ?%|newsletter|subscri|sign up|discount|coupon|offer|\bsale\b|\btour\b|welcome|what.s new|our app|rabatt|abonn/i;
 export const TOUR_STEP =
-  /^(next|back|prev(ious)?|skip|done|finish|weiter|zurück|suivant|précédent|siguiente|anterior)\b|^[←→‹›]/i;
+  /^(next|back|prev(ious)?|skip|done|finish|weiter|zurück|suivant|précédent|siguiente|anterior)\b|^[←→‹›]|\b(page|step|slide) \d+( of \d+)?$/i;
 export const ANSWERS_NO = /^(no|cancel|discard|abbrechen|nein|annuler|non|cancelar|annulla|annuleren)$/i;

@@ -64,7 +64,8 @@ export function groupOfChoices(
     return undefined;
   const first = elementOf(choices[0]!.id!);
   const sharedName = labelOfRadio(first) && names.name(first, "radio");
-  const caption = sharedName ? { text: sharedName, isMarked: true } : names.captions.of(first, "group", true);
+  const captioned = element.matches("ul,ol") ? element : first;
+  const caption = sharedName ? { text: sharedName, isMarked: true } : names.captions.of(captioned, "group", true);
   const tops = new Set(choices.slice(0, 2).map(({ id }) => Math.round(elementOf(id!).getBoundingClientRect().top)));
   const areChips = tops.size === 1 && choices.some(({ states }) => states?.selected);
   if (!caption || !(caption.isMarked || areChips || choices.every(isToggle))) return undefined;
