@@ -43,6 +43,19 @@ test("tables that only arrange buttons are left out", () => {
   ]);
 });
 
+test("a table that lays out a form is left out, and one of data keeps its rows", () => {
+  const table = (nameOf) =>
+    parent(
+      "table",
+      ...times(2, (row) => parent("row", ...times(2, (n) => control("textbox", nameOf(row, n))), { role: "cell" })),
+    );
+  assert.equal(
+    written(linesOf([table((row, n) => `F${row}${n}`)])).join(),
+    'textbox "F00",textbox "F01",textbox "F10",textbox "F11"',
+  );
+  assert.is(written(linesOf([table((row, n) => `F${n}`)]))[1], '  row: textbox "F0" | textbox "F1" |');
+});
+
 test("a wrapper, a bar or an arrow that only goes with a control is left out", () => {
   const cell = (more) => ({ role: "cell", id: 2, ref: 2, ...more });
   const icon = (name) => control("img", undefined, { states: { class: name } });

@@ -59,11 +59,12 @@ function joinContent(node: OutlineNode): void {
   if (cells.includes(undefined)) return;
   const parts = (cells as OutlineNode[][]).flat();
   const length = parts.reduce((sum, part) => sum + wordsOf(part).length, node.text?.length ?? 0);
+  const isForm = (some: OutlineNode[]): boolean => some.filter((part) => TEXT_FIELD.test(part.role)).length > 2;
   const isSection =
     parts.length > MOST_PARTS_OF_A_CARD ||
-    parts.filter((part) => TEXT_FIELD.test(part.role)).length > 2 ||
+    isForm(parts) ||
     parts.some((part) => part.role === role && role === "treeitem");
-  if (isRow ? length > LONGEST_ROW : length > LONGEST_CARD || isSection) return;
+  if (isRow ? length > LONGEST_ROW || cells.some((cell) => isForm(cell!)) : length > LONGEST_CARD || isSection) return;
   if (isRow) for (const part of cells.flatMap((cell) => cell!.slice(1))) part.continuesCell = true;
   else if (node.text) node.text = textPart(node.text).text;
   for (const part of parts) {
@@ -92,7 +93,7 @@ function joinOptions(node: OutlineNode): void {
     return name ? `${startsGroup ? `(${group}:) ` : ""}${name}${disabled ? " (disabled)" : ""}` : "";
   };
   const options = children.map(write).filter(Boolean);
-  node.states = { ...node.states, options: options.join(" | ") };
+  if (options.length > 0) node.states = { ...node.states, options: options.join(" | ") };
   delete node.children;
 }
 
@@ -145,12 +146,28 @@ function dropRefsOfCells({ children = [] }: OutlineNode): void {
   }
 }
 
+/** A table of data starts with its headers, or its fields repeat their names from row to row. */
+function laysOutForm({ role, name, children = [] }: OutlineNode): boolean {
+  const isField = (node: OutlineNode): boolean => TEXT_FIELD.test(node.role);
+  if (role !== "table" || name || !descendants(children.slice(0, 1)).some(isField)) return false;
+  const names = [...descendants(children)].filter(isField).map((field) => field.name);
+  return names.length > 2 && children.length > 1 && names.every(Boolean) && new Set(names).size > names.length * 0.75;
+}
+
+/** The content of a row that has no words of its own, without its cells. */
+function unpacked(node: OutlineNode): OutlineNode[] {
+  const isBox = /^(row|cell)$/.test(node.role) && isWrapper(node) && isBlank({ ...node, children: [] });
+  if (isBox) return (node.children ?? []).flatMap(unpacked);
+  return isBlank(node) ? [] : [node];
+}
+
 /** Leaves out the tables and lists that only arrange controls, and the targets of links within the page. */
 function withoutLayout(node: OutlineNode): OutlineNode[] {
   if (node.name && /^#[^/!]/.test(node.url ?? "")) delete node.url;
   if (node.role === "columnheader" && node.id !== undefined && !node.name && !node.children)
     Object.assign(node, { name: node.text, text: undefined });
   if (!node.children) return [node];
+  if (laysOutForm(node)) node.children = node.children.flatMap(unpacked);
   const hadTable = node.children.some(({ role }) => role === "table");
   const holdsControls = descendants(node.children).some(({ id }) => id !== undefined);
   if (CONTAINER.test(node.role) && !node.states && holdsControls) delete node.id;

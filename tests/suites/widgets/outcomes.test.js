@@ -631,6 +631,15 @@ test.full("widgets without roles, and fields that only hint at what they are", (
     ["a listed time", times("2:30pm"), (field) => field.fill("14:30"), "2:30pm"],
     ["a time that wants Enter", times("3:00pm"), (field) => field.fill("14:30"), "14:30"],
     ["a suggestion", suggesting, () => page.fillForm({ City: "Oslo" }), "picked"],
+    [
+      "a suggestion of a field that only has a list beside it",
+      suggesting.replace(
+        /<label>City (.*)class=typeahead(.*)<\/label><ul/,
+        "<label for=field>City</label> $1$2<ul role=listbox",
+      ),
+      () => page.fillForm({ City: "Oslo" }),
+      "picked",
+    ],
     ["free text", suggesting, () => page.fillForm({ City: "Bodø" }), "typed"],
     [
       "a calendar that only an arrow opens, out of a wrapper with no room",

@@ -15,7 +15,7 @@ import { shownName } from "../names/shown-name.ts";
 import { readChoice } from "./dropdown.ts";
 import { readGroup, TOGGLES } from "./group.ts";
 
-const SUGGESTING = /combo|select(?!-(none|all|text)|ed)|autocomplete|typeahead|suggest/i;
+const SUGGESTING = /combo|select(?!-(none|all|text)|ed)|autocomplete|dropdown($|\s)|typeahead|suggest/i;
 
 export interface FormControl {
   /** A `suggesting` field is one for text that hints at a list, without calling itself a dropdown. */
@@ -43,7 +43,8 @@ function hintsAtList(field: Element): boolean {
   const names = selfAndAncestors(field, 8)
     .filter(isWrapper)
     .map((each) => `${each.role} ${attribute(each, "class")}`);
-  return field.matches("[aria-expanded],[aria-autocomplete=list]") || names.some((name) => SUGGESTING.test(name));
+  const isStated = field.matches("[aria-expanded],[aria-autocomplete=list],input:only-of-type:has(~[role=listbox])");
+  return isStated || names.some((name) => SUGGESTING.test(name));
 }
 
 function kindAndValue(id: number): [FormControl["kind"], string | null] {
