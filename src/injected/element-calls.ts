@@ -80,7 +80,8 @@ export const reads = {
     const dropdown = field.matches("select,[list],[type=search],textarea")
       ? null
       : (field.closest(DROPDOWNS) ?? field.querySelector(DROPDOWNS));
-    if (dropdown && !(isTextField(field) && field.value)) return { widget: "dropdown", id: idOf(field) };
+    if (dropdown && !(isTextField(field) && field.value && field.role !== "presentation"))
+      return { widget: "dropdown", id: idOf(field) };
     if (field.matches("input,textarea,select")) return (field as HTMLInputElement).value;
     if (field.matches("[role=slider],[role=spinbutton]")) return attribute(field, "aria-valuenow") ?? "";
     const readOnly = field.querySelectorAll("[role=textbox]");

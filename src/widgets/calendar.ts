@@ -36,6 +36,19 @@ function daysOf(text: string): string[] {
   return text.match(/\d{4}-\d\d-\d\d/g) ?? [];
 }
 
+/** An open picker may show a value that is only pointed at. Escape may undo a pick, so it comes second. */
+async function leavePicker(field: PageElement, isOpen: () => Promise<unknown>): Promise<true> {
+  await ask(field, "leaveWidget");
+  if (!(await lookWhenSettled(field, isOpen))) return true;
+  await closePopup(field);
+  // The focus would open one again that is only fading out.
+  if (!(await pollFrames(field, isOpen, (open) => !open))) return true;
+  // Only its field may hear Escape.
+  await field.call("focus");
+  await closePopup(field);
+  return true;
+}
+
 /** Its value is the field's text. What is written is a day, or two. */
 class DatePicker implements Widget<string> {
   picking!: Picking;
@@ -248,16 +261,7 @@ class DatePicker implements Widget<string> {
 
   async leave(): Promise<boolean> {
     if (this.#hasBegunRange || !(await this.#look())?.isPopup) return false;
-    // An open calendar may show a day that is only pointed at. Escape may undo a pick, so it comes second.
-    await ask(this.#field, "leaveWidget");
-    if (!(await lookWhenSettled(this.#field, this.#look))) return true;
-    await closePopup(this.#field);
-    // The focus would open one again that is only fading out.
-    if (!(await pollFrames(this.#field, this.#look, (calendar) => !calendar))) return true;
-    // Only its field may hear Escape.
-    await this.#field.call("focus");
-    await closePopup(this.#field);
-    return true;
+    return await leavePicker(this.#field, this.#look);
   }
 
   async restore(before: string): Promise<void> {
@@ -319,8 +323,12 @@ export async function fillTime(
   const typing = textWidget(field, target, { force: true });
   const open = (): Promise<unknown> => tryPointer(field, clickAction({}), {}, 0);
   const look = (): Promise<OptionList> => lookWhenSettled(field, () => ask(field, "readOptions"));
+  const isInvalid = async (): Promise<boolean> => (await field.call("attribute", "aria-invalid")) === "true";
+  const wasInvalid = await isInvalid();
   const widget: Widget<string> = {
     ...typing,
+    // A picker may go on showing a text that is no time to it.
+    read: async () => (!wasInvalid && (await isInvalid()) ? "" : await typing.read()),
     async write(time) {
       await ask(field, "beginChoosing", true);
       await open();
@@ -333,9 +341,18 @@ export async function fillTime(
       else if (isOpen && !listed) await pressEnter(field);
       return undefined;
     },
-    leave: () => ask(field, "leaveWidget"),
+    leave: () => leavePicker(field, async () => (await ask(field, "readOptions")).options.length > 1),
+    explain: (shown, time) =>
+      `the page did not keep ${quote(time)}: it ${shown ? `showed ${quote(shown)}` : "took it for no time"}`,
   };
-  const obstacle = await setValue(field, widget, inClockOf((await typing.read()) ?? "", text));
+  const shown = (await typing.read()) ?? "";
+  // An empty field does not tell its clock.
+  const inOtherClock = (error: unknown): Promise<Blocked | undefined> => {
+    const other = inClockOf("1:00 AM", text);
+    if (shown || other === text || field.world.progress.timedOut) throw error;
+    return setValue(field, widget, other);
+  };
+  const obstacle = await setValue(field, widget, inClockOf(shown, text)).catch(inOtherClock);
   // The script may be about to pick from its suggestions.
   if (!leaves && field.world.canAnswer && (await field.call("attribute", "aria-autocomplete")) === "list") await open();
   return obstacle;

@@ -175,7 +175,7 @@ export class OptionPopup {
       if (item) return item;
     }
     // If less than the label is typed, the page has to write the label itself, which shows that it took the option.
-    const isInField = this.list.searchId === this.#field.id && !this.isMultiple;
+    const isInField = this.list.searchId === this.#field.id && !this.isMultiple && !this.#dropdown.takesTags;
     const start = [...text].slice(0, -1).join("");
     if (isInField && text === wanted && start && exact().length === 0) await this.#search(start, text);
     // A label may have more than is searched by, as "Oslo (OSL)" has.
@@ -184,6 +184,7 @@ export class OptionPopup {
       const hasLoose = (query !== text || text !== wanted) && loose(this.list.options).length > 0;
       if (exact().length > 0 || hasLoose || this.list.searchId === undefined || query === "") break;
       await this.#search(query, text);
+      if (this.#dropdown.takesTags && this.seen.size === 0) break;
     }
     if (exact().length === 0 && this.list.scroll) await this.#scan(text);
     const nested = exact().length === 0 ? await submenus.find(wanted) : undefined;

@@ -97,7 +97,11 @@ export class Submenus {
       const branch = options.find((each) => each.expanderId && isOnRoute(each) && !opened.has(each.path!.join()));
       if (!branch) break;
       opened.add(branch.path!.join());
-      await clickOn(this.#field.world.element(branch.expanderId!));
+      const expander = this.#field.world.element(branch.expanderId!);
+      // One that the pointer has opened would be closed by the click.
+      await pointTo(expander);
+      const isShut = (await this.#read()).options.some((each) => each.id === branch.id && each.expanderId);
+      if (isShut) await clickOn(expander);
       ({ options } = await lookWhenSettled(this.#field, this.#read));
     }
     this.items.push(...options.flatMap(({ path = [] }) => (path.length > 1 ? nested(path) : [])));

@@ -13,8 +13,8 @@ export const DRAWN_SLIDERS =
   ":is([class*=slider i]:has(*),:has(>[class*=slider i]),[class*=slider i]>[class*=handle i]):not(:has(input:not([type=hidden])))";
 export const DRAWN_DROPDOWNS =
   "[aria-haspopup],[class*=select i]:not([class*=selected i],[class*=select-none]),[class*=dropdown i]";
-export const DROPDOWNS = "[role=combobox],[aria-haspopup=listbox]";
-const FIELDS = `input:not([type=hidden],[type=button],[type=submit]),textarea,iframe,${SLIDERS}`;
+export const DROPDOWNS = "[role=combobox],[aria-haspopup=listbox],[role=listbox][aria-haspopup]";
+const FIELDS = `input:not([type=hidden],[type=button],[type=submit],[role=presentation]),textarea,iframe,${SLIDERS}`;
 const WIDEST_BOX_PX = 90;
 const OTHER_ACTIONS: Record<string, string> = {
   checkbox: "check()",
@@ -81,7 +81,8 @@ export function fieldText(element: Element, typed = ""): string {
 export function keptText(element: Element, wanted: string): string {
   const text = fieldText(element);
   const stated = fieldOf(element).matches("[role=spinbutton]") ? fieldOf(element).ariaValueNow : null;
-  const isOtherNumber = stated && /^[^\p{L}:]*\d[^\p{L}:]*$/u.test(text) && !keepsText(text, stated);
+  const isOtherNumber =
+    stated && /\d/.test(stated) && /^[^\p{L}:]*\d[^\p{L}:]*$/u.test(text) && !keepsText(text, stated);
   return isOtherNumber && keepsText(text, wanted) ? stated : text;
 }
 

@@ -40,10 +40,14 @@ function isChosen(option: HTMLOptionElement, { valueOrLabel, value, label, index
   );
 }
 
-function optionFor(options: HTMLOptionElement[], choice: OptionChoice): HTMLOptionElement | undefined {
+function optionFor(
+  options: HTMLOptionElement[],
+  choice: OptionChoice,
+  isExact: boolean,
+): HTMLOptionElement | undefined {
   const exact = choice.pattern ? undefined : options.find((option) => isChosen(option, choice));
   const wanted = choice.pattern ?? choice.valueOrLabel;
-  if (exact || wanted === undefined) return exact;
+  if (exact || isExact || wanted === undefined) return exact;
   const labelled = options.map((option) => ({ option, label: normalize(option.label), aliases: [] }));
   return findOption(labelled, wanted)?.option;
 }
@@ -73,12 +77,13 @@ export async function selectOptions(
   const obstacle = unusable(element, force);
   if (obstacle) return obstacle;
   const all = [...select.options];
-  let chosen = choices.map((choice) => optionFor(all, choice));
+  // The widget that dresses it may load its options as one types, so a part of a label is no match yet.
+  const isDressed = !force && isConcealed(select) && replacementOf(select) !== undefined;
+  let chosen = choices.map((choice) => optionFor(all, choice, isDressed));
   // A single select takes the first of its options that is among the choices.
   if (!select.multiple && chosen.some(Boolean)) chosen = [all.find((option) => chosen.includes(option))];
   const missing = choices[chosen.indexOf(undefined)];
-  // The widget that dresses it may load its options as one types.
-  if (missing && !force && isConcealed(select) && replacementOf(select)) return { isCustom: true };
+  if (missing && isDressed) return { isCustom: true };
   if (missing) {
     const wanted = missing.pattern ? showWanted(missing.pattern) : JSON.stringify(missing.valueOrLabel ?? missing);
     return { blocked: `found the options ${listOptions(select)}, but no ${wanted},` };
@@ -97,8 +102,7 @@ export async function selectOptions(
   await microtasks();
   const isKept = JSON.stringify(selected()) === JSON.stringify(values);
   // The widget that dresses it may undo a change that it did not make.
-  if (!isKept && !force && isConcealed(select) && replacementOf(select))
-    return { isCustom: true, labels: chosen.map((option) => option!.label) };
+  if (!isKept && isDressed) return { isCustom: true, labels: chosen.map((option) => option!.label) };
   const isPutOff = hasNewTimer(performance.now() - changedAt) || (askHooks("timers").frameAskedAt ?? -1) >= changedAt;
   return { values, before, identity, isFinal: isKept && !isPutOff };
 }

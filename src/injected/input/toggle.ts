@@ -15,6 +15,8 @@ export interface Toggle {
 }
 
 const CHECKED_CLASS = /(?<!not)[-_](checked|selected)( |$)/;
+/** These may also stand for the pointer or the focus, so they never show that a radio button is checked. */
+const MARKED_CLASS = /(?<!not)[-_](checked|selected|highlight)( |$)/;
 const UNCHECKED_CLASS = /(^|[ _-])un(checked|selected)( |$)/;
 const GROUP_LEVELS = 5;
 
@@ -42,6 +44,8 @@ function drawnState(control: Element, group: Toggle["group"]): boolean | undefin
   const isUndrawn = !isVisible(control) || isConcealed(control) || getComputedStyle(control).appearance === "none";
   if (control.localName !== "input" || !isUndrawn) return undefined;
   if (UNCHECKED_CLASS.test(control.parentElement?.className ?? "")) return false;
+  const isMarked = (each: Element): boolean => MARKED_CLASS.test(each.parentElement?.className ?? "");
+  if (group?.ids.map(elementOf).some(isMarked) && !isMarked(control)) return false;
   const hasClass = (each: Element): boolean => CHECKED_CLASS.test(each.closest("label")?.className ?? "");
   return (group?.ids.map(elementOf) ?? [control]).some(hasClass) ? hasClass(control) : undefined;
 }

@@ -9,7 +9,9 @@ import { findModal } from "./modal.ts";
 
 export const OPTIONS = "[role=option],[role^=menuitem],[role=treeitem],[role=radio],[role=tab]";
 export const LISTS = "[role=listbox],[role=menu],[role=radiogroup],[role=tree],[role=tablist]";
-const FIELDS = "input:not([type=hidden]),textarea,select,[role=combobox]";
+/** A dropdown that calls itself a list, and its value an option. */
+export const SHUT_LISTS = "[role=listbox][aria-haspopup][aria-expanded]";
+const FIELDS = "input:not([type=hidden],[role=presentation]),textarea,select,[role=combobox]";
 const BOX_LEVELS = 5;
 const CONFIRMING =
   /^(ok(ay)?|apply|done|confirm|select|choose|set|save|übernehmen|anwenden|fertig|bestätigen|valider|appliquer|confirmer|aceptar|aplicar|confirmar|conferma|applica|toepassen|zastosuj|tamam|ок|применить|готово|确 ?[定认]|確[定認]|完成|決定|適用|확인|적용)( \(\d+\))?$/i;
@@ -21,7 +23,7 @@ function isForPeople(field: Element): boolean {
 }
 
 /** As the search input of a picker may. */
-function liesOn(element: Element, field: Element): boolean {
+export function liesOn(element: Element, field: Element): boolean {
   const inner = element.getBoundingClientRect();
   const outer = field.getBoundingClientRect();
   return (

@@ -671,6 +671,74 @@ test.full("widgets without roles, and fields that only hint at what they are", (
   ]);
 });
 
+/** Options that `show` and `pick` work, for a field whose value is drawn by `#face`. */
+const listed = (...labels) => `<ul id=list role=listbox hidden style="position:absolute;background:white;margin:0"
+  onclick="pick(event.target.textContent)">${labels.map((label) => `<li role=option>${label}`).join("")}</ul><script>
+  show = () => (list.hidden = false); onkeydown = ({ key }) => key === "Escape" && (list.hidden = true);
+  pick = (label) => { model = face.textContent = label; list.hidden = true; }</script>`;
+const choosePro = (field) => field.selectOption("Pro");
+
+test.full("dropdowns are told from what lies on them and beside them", (context) =>
+  check(context, [
+    [
+      "a hidden select that has only the old value",
+      `<select id=field style=opacity:0><option>Pro Plus</select><span id=face role=combobox onclick=show()>Pro Plus</span>${listed("Pro Plus", "Pro")}
+        <script>list.addEventListener("click", () => field.add(new Option(model, model, true, true)))</script>`,
+      choosePro,
+      "Pro",
+    ],
+    [
+      "a value in the placeholder's element",
+      `<div style=color:#666 onclick=show()><input id=field role=combobox readonly style=color:inherit;border:0><span id=face
+        class=placeholder>Team</span></div>${listed("Team", "Pro")}`,
+      choosePro,
+      "Pro",
+    ],
+    [
+      "a collapsed listbox",
+      `<div id=field role=listbox aria-haspopup=true aria-expanded=false onclick=show()><span id=face role=option
+        aria-selected=true>Pro Plus</span></div>${listed("Pro Plus", "Pro")}`,
+      choosePro,
+      "Pro",
+    ],
+    [
+      "the chips of the field above",
+      `<ul role=listbox><li role=option>Pro<li><input></ul><div id=field aria-haspopup=listbox onclick="setTimeout(show, 50)"><b
+        id=face>Team</b></div>${listed("Team", "Pro")}`,
+      choosePro,
+      "Pro",
+    ],
+    [
+      "a branch that the pointer opens and a click closes",
+      `<div id=field role=combobox onclick="tree.hidden = false">Old</div><ul id=tree role=tree hidden><li role=treeitem aria-expanded=false><b
+        onmouseenter="leaves.hidden = false" onclick="leaves.hidden = !leaves.hidden">Fruit</b><ul id=leaves hidden><li role=treeitem
+        onclick="model = field.innerText = 'Pear'; tree.hidden = true">Pear</ul></ul>`,
+      (field) => field.selectOption("Fruit > Pear"),
+      "Pear",
+    ],
+    [
+      "a time that is taken only with AM or PM",
+      `<input id=field role=combobox onblur="ariaInvalid = !/M|^$/.test(value); model = /M/.test(value) ? value : null">`,
+      (field) => field.fill("14:30"),
+      "2:30 PM",
+    ],
+    [
+      "a radio button whose mark stays on another",
+      `<p class=is-checked><input type=radio name=a checked style=opacity:0><p><input id=field type=radio name=a style=opacity:0>`,
+      (field) => field.check(),
+      null,
+      /did not change/,
+    ],
+    [
+      "a group with the name of the one around it",
+      `<div role=group aria-label=Way><span style=cursor:pointer>Way</span><div role=radiogroup aria-label=Way><label><input type=radio
+        onclick="model = 1">Van</label></div></div>`,
+      () => page.fillForm({ Way: "Van" }),
+      1,
+    ],
+  ]),
+);
+
 test.full("an empty cell that takes clicks has a ref", async ({ ego, open }) => {
   await open(`<table><tr><td>Shell<td style="width:90px"><div style="height:20px" onclick=0></div></table>`);
   assert.match(await ego.value(() => page.snapshot()), /\[ref=\d+\]/);

@@ -201,7 +201,7 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
   }
   // A wrapper that has no name, or that of the control inside it, is the same control.
   const matches = found.filter(({ node, element, rank }, index) => {
-    const next = found[index + 1];
+    const next = found.slice(index + 1).find((each) => each.rank === rank);
     const isInnerField = rank >= RANK.wholeOther && FIELD.test(next?.node.role ?? "");
     const isSame = next?.rank === rank && (next.node.name === node.name || !node.name || isInnerField);
     return !(isSame && flatContains(element, next.element));

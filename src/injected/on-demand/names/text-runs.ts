@@ -97,7 +97,7 @@ export function neighboursOf(
     const isField =
       node.matches(FIELDS) ||
       (node instanceof HTMLLabelElement && (node.control ?? (!takesClickable && drawnToggle(node)))) ||
-      (isClickable && looksLikeDropdown(node));
+      (isClickable && (looksLikeDropdown(node) || node.querySelector("[role=slider]")));
     const isSkipped =
       isField || isMasked(style) || isChip(node, style) || node.matches(BUTTONS) || (isClickable && !takesClickable);
     const breaks = isSkipped || node.localName === "br" || !/^(inline|contents)$/.test(style.display);

@@ -10,7 +10,7 @@ import { elementAt, isConcealed, isVisible, shownElements, textRect } from "../.
 import { ownText } from "../../dom/visible-text.ts";
 import { type Identity, identityOf } from "../../input/forms.ts";
 import { replacementOf } from "../../input/select.ts";
-import { boxOf, comboboxBeside, LISTS, OPTIONS, layerOf } from "../popups.ts";
+import { boxOf, comboboxBeside, LISTS, OPTIONS, layerOf, SHUT_LISTS } from "../popups.ts";
 
 export const TRIGGERS = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false]),input:not([type=hidden]),button";
 const TYPED = "input:read-write,[contenteditable]:read-write";
@@ -45,7 +45,7 @@ export interface Choice {
 export function triggerOf(element: Element): Element {
   const control = controlOf(element);
   // A button may draw its value with an input.
-  const button = control.matches("input:read-only") && control.closest("button");
+  const button = control.matches("input:read-only") && control.closest(`button,${SHUT_LISTS}`);
   if (button) return button;
   if (control instanceof HTMLInputElement && !isVisible(control)) {
     const beside = [control.previousElementSibling, control.nextElementSibling];
@@ -83,7 +83,7 @@ export function heldBy(field: Element): HTMLOptionElement[] | undefined {
 /** Some fields give their chips the role of options. */
 export function isChip(option: Element | null, field: Element): boolean {
   if (field.localName === "input" && option?.closest(LISTS)?.contains(field)) return true;
-  if (!option || field.role !== "combobox") return false;
+  if (!option || !field.matches(`[role=combobox],${SHUT_LISTS}`)) return false;
   if (field.ariaControlsElements?.some((list) => list.role === "listbox" && list.contains(option))) return false;
   const own = option.getBoundingClientRect();
   const { top, bottom } = field.getBoundingClientRect();
@@ -108,10 +108,12 @@ function holdsValue(element: Element, field: Element): boolean {
   );
 }
 
-/** Some libraries draw the value in the placeholder's element, in a stronger colour. */
-function isPlaceholder(element: Element): boolean {
+/** Some libraries draw the value in the placeholder's element, in a stronger colour or in that of typed text. */
+function isPlaceholder(element: Element, field: Element): boolean {
   if (element.closest("[data-placeholder=''],[data-placeholder=true],[data-placeholder-shown]")) return true;
-  const grey = onWhite(getComputedStyle(element).color).reduce((sum, channel) => sum + channel / 3, 0);
+  const { color } = getComputedStyle(element);
+  if (field.localName === "input" && getComputedStyle(field).color === color) return false;
+  const grey = onWhite(color).reduce((sum, channel) => sum + channel / 3, 0);
   const isFaint = Math.abs(grey - 150) < 70;
   return isFaint && element.closest("[class*=placeholder i],.default") !== null;
 }
@@ -162,7 +164,7 @@ export function readChoice(id: number): Choice | null {
     const rect = each.getBoundingClientRect();
     const isCaption = field.ariaLabelledByElements?.includes(each) && !flatContains(field, each);
     const isOnLine = face !== box || face === field || (rect.top < line.bottom && rect.bottom > line.top);
-    return meets(rect, face.getBoundingClientRect()) && isOnLine && !isCaption && !isPlaceholder(each);
+    return meets(rect, face.getBoundingClientRect()) && isOnLine && !isCaption && !isPlaceholder(each, field);
   };
   const input = field.matches(`input,${TYPED}`)
     ? field
@@ -188,7 +190,8 @@ export function readChoice(id: number): Choice | null {
   const identity = select && identityOf(select);
   const lookOf = (each: Element): string => `${each.localName} ${each.className} ${each.parentElement?.className}`;
   const alike = [...Map.groupBy(holders, lookOf).values()].map((group) => group.map(ownText));
-  return { values, texts, typed, chips, alike, held, heldOne, identity, hasPlaceholder: holders.some(isPlaceholder) };
+  const hasPlaceholder = holders.some((each) => isPlaceholder(each, field));
+  return { values, texts, typed, chips, alike, held, heldOne, identity, hasPlaceholder };
 }
 
 /** How many elements have exactly this text, outside lists of options, messages and sentences. */

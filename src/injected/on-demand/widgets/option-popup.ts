@@ -16,7 +16,7 @@ import { ownText } from "../../dom/visible-text.ts";
 import { unusable } from "../../input/forms.ts";
 import { takesTags } from "../../input/leaving.ts";
 import { changesInAFrame } from "../../pending-work.ts";
-import { boxOf, isConfirmation, isNear, LISTS, OPTIONS, surfaceOf, layerOf } from "../popups.ts";
+import { boxOf, isConfirmation, isNear, liesOn, LISTS, OPTIONS, SHUT_LISTS, surfaceOf, layerOf } from "../popups.ts";
 import { isChip, triggerOf, TRIGGERS } from "./dropdown.ts";
 import { describeOptions, isOneOfSeveral, type ListOption } from "./options.ts";
 
@@ -72,12 +72,13 @@ export interface Dropdown {
 function looksLikeField(field: Element): boolean {
   if (field.matches(`[role=combobox],[aria-haspopup=listbox],input,:read-write,:is(${LISTS}):has([aria-selected])`))
     return true;
-  const { borderBottomWidth, textAlign } = getComputedStyle(field);
   const words = shownElements(field).find(ownText);
   // An empty one may be drawn by what is around it.
   if (!words) return field.clientWidth > 2 * NEAR_PX;
   const hasRoom = field.clientWidth > textRect(words).width + NEAR_PX;
-  return parseFloat(borderBottomWidth) > 0 && textAlign !== "center" && hasRoom;
+  const isFrame = (each: Element): boolean =>
+    each.clientWidth > field.clientWidth - 8 && parseFloat(getComputedStyle(each).borderBottomWidth) > 0;
+  return hasRoom && getComputedStyle(field).textAlign !== "center" && shownElements(boxOf(field)).some(isFrame);
 }
 
 /** From here on, what appears counts as its pop-up. */
@@ -92,7 +93,7 @@ export function beginChoosing(elementId: number, force?: boolean): Dropdown | Bl
   hasOptionRoles = false;
   hasFloated = false;
   const datalist = field instanceof HTMLInputElement ? field.list : null;
-  const isList = field.matches(LISTS);
+  const isList = field.matches(LISTS) && !field.matches(`${SHUT_LISTS},[aria-expanded=false]`);
   const expandable = field.closest("[aria-expanded]");
   return {
     id: idOf(field),
@@ -137,8 +138,10 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
       !(each.role === "option" && each.closest("[role=treeitem]")),
   );
   const own = stated.filter((each) => belongs(each, lists));
+  // Options around an input are the chips of another field.
   const mayBeOpenAlready = (row: Element): unknown =>
-    row.role === "option" || (field.localName === "button" && layerOf(row, field, isOpen ? 10 : 4));
+    (row.role === "option" && !row.closest(LISTS)?.querySelector("input:read-write")) ||
+    (field.localName === "button" && layerOf(row, field, isOpen ? 10 : 4));
   const found =
     own.length > 0 || controlledBy(field).length > 0
       ? own
@@ -158,7 +161,9 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
     )
       continue;
     const popup = [...selfAndAncestors(holder)].findLast((each) => appeared.has(each))!;
-    const floats = layerOf(holder, field);
+    const layer = layerOf(holder, field);
+    // A value or a label may float over the field itself.
+    const floats = layer && flatContains(box, layer) && liesOn(holder, box) ? undefined : layer;
     // A value or a chip stands beside the input, or on a line above it.
     const own = holder.getBoundingClientRect();
     const input = field.getBoundingClientRect();
