@@ -120,6 +120,11 @@ export class ListScan<R> {
     const scrollerId = last?.world.isCurrent ? last.list.scroller.id : undefined;
     const [results, list] = await this.#read(world, matches.ids, scrollerId);
     if (!list.isWhole) return undefined;
+    if (list.isSelection && !this.isSelection) {
+      // Rows that were drawn just after the lookup also seem left out, and a selection is not checked against a count.
+      const again = await findMatches(progress, this.target, "all");
+      if (isBlocked(again) || again.ids.join() !== matches.ids.join()) return undefined;
+    }
     const items = results.map((result, at) => ({ ...list.items[at]!, result, fingerprint: fingerprintOf(result) }));
     if (items.every(({ position }) => position)) items.sort((a, b) => a.position! - b.position!);
     else if (list.isAbsolutelyPositioned && items.every(({ place }) => place))

@@ -175,9 +175,10 @@ class DropdownWidget implements Widget<Wanted[]> {
       isElsewhere: !!last && (await world.call("widgets.countShown", last.option.label)) > last.shownCount,
       marked: await this.#popup.readMarks([...this.picked.values()].map(({ label }) => label)),
     });
-    const isCombobox = (await this.#field.call("attribute", "role")) === "combobox";
+    const role = await this.#field.call("attribute", "role");
+    const isField = role === "combobox" || role === "textbox";
     if (!marked && labels.length > 0) return labels;
-    if (!marked) return isCombobox && !isChanged ? choice.values : undefined;
+    if (!marked) return isField && !isChanged ? choice.values : undefined;
     // A list may mark its first option, or the first that a search finds, when that is only highlighted.
     const isFirst = this.#popup.queries.length > 0 || last?.option.label === this.#popup.seen.keys().next().value;
     const mayBeHighlight = !isList && !isChanged && !this.#popup.isMultiple && last?.option.isSelected && isFirst;
@@ -185,7 +186,7 @@ class DropdownWidget implements Widget<Wanted[]> {
     const isEmpty = !isList && isBlank && showsValue && !this.#popup.isMultiple;
     this.#goesByMarks = marked.length > 0 && !mayBeHighlight && !isEmpty;
     if (this.#goesByMarks) return marked;
-    if (mayBeHighlight && !isEmpty && !isCombobox) return undefined;
+    if (mayBeHighlight && !isEmpty && !isField) return undefined;
     if (!last || labels.length > 0 || this.#popup.isMultiple) return labels;
     if (isChanged) return abbreviates(choice.values.join(""), last.option.label) ? undefined : choice.values;
     // A picker that adds to a list of the page's stays empty itself.
@@ -305,7 +306,8 @@ class DropdownWidget implements Widget<Wanted[]> {
     const wasOpen = await this.#popup.close(this.#clicked.at(-1)?.option.isCommand);
     // Until it is left, an input shows what was typed, whether or not the page took it. Chips may be taken only then.
     const { typed = "", chips = [] } = (await this.#look()) ?? {};
-    const hasLeft = (typed !== "" || chips.length > 0) && (await ask(this.#field, "leaveWidget"));
+    const field = typed !== "" || chips.length > 0 ? await stillThere(this.#field, this.#target) : undefined;
+    const hasLeft = field !== undefined && (await ask(field, "leaveWidget"));
     return wasOpen || hasLeft;
   }
 

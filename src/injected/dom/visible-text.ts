@@ -4,7 +4,7 @@ import { normalize, unescapeCss } from "../../core/text.ts";
 import { slottedInto } from "./cache.ts";
 import { generatedTextFilter } from "./generated-content.ts";
 import { flatChildren, isElement } from "./tree.ts";
-import { showSkippedContent, textRect } from "./visibility.ts";
+import { shownElements, showSkippedContent, textRect } from "./visibility.ts";
 
 /** Words, and the signs that change a number or stand for a yes or a no. */
 const MEANINGFUL = /[\p{L}\p{N}\p{Sc}%‰°+\-−±*★☆✓✔✅✗✘✕✖×❌☑☐☒]/u;
@@ -34,13 +34,23 @@ export function wordRects(root: Node): IteratorObject<DOMRect> {
     .map(textRect);
 }
 
-/** Without the text of its child elements. */
-/** A custom element also owns the text that it draws through a slot. */
+/** Without the text of its child elements. A custom element also owns the text that it draws through a slot. */
 export function ownText(element: Element): string {
   const slotted = element.shadowRoot ? [...element.childNodes].filter((node) => hasArea(textRect(node))) : [];
   return normalize(
     [...flatChildren(element), ...slotted].map((node) => (node instanceof Text ? node.data : "")).join(""),
   );
+}
+
+/** The elements that may have an `ownText`. A slot's counts once, for its custom element if that is among them. */
+export function textHolders(root: Element): Element[] {
+  const shown = shownElements(root);
+  return shown.filter((each) => each.localName !== "slot" || !shown.includes((each.getRootNode() as ShadowRoot).host));
+}
+
+/** Without what is there only for screen readers. */
+export function shownText(element: Element): string {
+  return normalize(textHolders(element).map(ownText).join(" "));
 }
 
 /** The text that CSS puts before or after an element. Undefined if it is more than plain strings, such as a counter. */

@@ -304,7 +304,8 @@ function whatItNeeds({ field, before, wanted, typed }: Filling): FillOutcome["re
   if (field instanceof HTMLTextAreaElement) return typed?.defaultPrevented ? "editor" : undefined;
   if (!(field instanceof HTMLInputElement)) return undefined;
   if (field.value.length <= 1 && wanted.length > 1 && rowOfBoxes(field).length >= 3) return "boxes";
-  return field.value === before && wanted !== "" ? "keys" : undefined;
+  // A field for amounts may keep its own account of the selection, and so garble inserted text.
+  return (field.value === before || field.inputMode === "decimal") && wanted !== "" ? "keys" : undefined;
 }
 
 export async function endFill(): Promise<Blocked | FillOutcome> {

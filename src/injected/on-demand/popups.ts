@@ -35,6 +35,8 @@ export function liesOn(element: Element, field: Element): boolean {
 export function boxOf(field: Element): Element {
   let box = field;
   for (const around of selfAndAncestors(flatParent(field), BOX_LEVELS)) {
+    // A slot has no box of its own.
+    if (getComputedStyle(around).display === "contents") continue;
     const hasOthers = [...around.querySelectorAll(FIELDS)].some(
       (each) => isForPeople(each) && !flatContains(each, field) && !flatContains(field, each) && !liesOn(each, field),
     );

@@ -247,4 +247,22 @@ for (const [add, seed, numRuns] of [
   });
 }
 
+test.full(
+  "rows that are drawn while the list is looked up do not spare it the check of its count",
+  async ({ ego, open }) => {
+    await open(`<div style=height:200px;overflow:auto onscroll=grow()><ul id=list>${repeat(40, (at) => `<li>Row ${at}`)}</ul></div>
+    <p>Showing 1–40 of 9000</p><script>
+    const { port1, port2 } = new MessageChannel();
+    grow = () => port1.postMessage(0);
+    port2.onmessage = () => {
+      if (list.children.length >= 300) return;
+      list.insertAdjacentHTML("beforeend", "<li>Row " + list.children.length);
+      for (const start = performance.now(); performance.now() - start < 1; );
+      grow();
+    }</script>`);
+    const { error } = await ego.report(() => page.getByRole("listitem").records());
+    assert.match(error?.message ?? "no error", /rest of the 9000 items/);
+  },
+);
+
 test.run();

@@ -739,6 +739,88 @@ test.full("dropdowns are told from what lies on them and beside them", (context)
   ]),
 );
 
+const UNSEEN = "position:absolute;width:1px;height:1px;overflow:hidden";
+/** A value that a click replaces with an input, as in a form that is edited in place. */
+const swapped = (takes) => `<p>City<div id=slot style="border:1px solid;width:200px"></div><div id=list hidden
+  style=position:absolute><div>Porto</div><div>Port Louis</div></div><script>
+  draw = () => { list.hidden = true; slot.innerHTML = "<div role=textbox class=combo tabindex=0 style=height:20px>" + (window.model ?? ""); };
+  slot.onclick = () => { slot.innerHTML = "<input onblur='setTimeout(draw)' oninput='window.list.hidden = false'>"; slot.firstChild.focus(); };
+  list.onmousedown = (event) => event.preventDefault();
+  list.onclick = ({ target }) => { if (${takes}) model = target.textContent; list.hidden = true; };
+  draw()</script>`;
+/** A calendar whose arrows are drawn by `arrow`, given "prev" or "next". */
+const withArrows = (
+  arrow,
+) => `<input id=field readonly onclick=turn(0)><div id=popup style=position:absolute></div><script>
+  month = new Date(2027, 0, 1);
+  pick = (day) => { field.value = model = "2027-0" + (month.getMonth() + 1) + "-" + day; popup.innerHTML = ""; };
+  turn = (by) => {
+    month.setMonth(month.getMonth() + by);
+    const days = Array.from({ length: 28 }, (_, at) => "<b onclick=pick(" + (at + 1) + ")>" + (at + 1) + "</b>").join("");
+    popup.innerHTML = ${JSON.stringify(arrow("prev", -1))} + month.toLocaleString("en", { month: "long", year: "numeric" }) +
+      ${JSON.stringify(arrow("next", 1))} + "<div style='display:grid;grid-template-columns:repeat(7,30px)'>" + days;
+  }</script>`;
+
+test.full("widgets are read by what they draw, through slots and past words for screen readers", (context) =>
+  check(context, [
+    [
+      "a button that shows its value, under plain words",
+      `<div><div>Plan</div><button id=face aria-haspopup=true onclick=show()>Team</button></div>${listed("Team", "Pro")}`,
+      () => page.fillForm({ Plan: "Pro" }),
+      "Pro",
+    ],
+    [
+      "a slider whose label holds only its value",
+      `<div><div>Volume</div><label><input type=range value=20 onchange="model = value">20</label></div>`,
+      () => page.fillForm({ Volume: 65 }),
+      "65",
+    ],
+    ["a field that a click replaces", swapped(true), () => page.fillForm({ City: "Porto" }), "Porto"],
+    ["the same, refused", swapped(false), () => page.fillForm({ City: "Porto" }), null, /did not keep "Porto"/],
+    [
+      "a chip whose button has words for screen readers",
+      `<div style="border:1px solid;width:300px"><span>Team<button class=remove onclick="model = parentNode.remove() ?? 'gone'"><span
+        style=${UNSEEN}>Poista Team</span>&nbsp;</button></span><input id=field role=combobox></div>`,
+      (field) => field.selectOption([]),
+      "gone",
+    ],
+    [
+      "an amount that only keys replace",
+      `<input id=field inputmode=decimal value=1 onkeydown="window.isKey = true"
+        oninput="model = value = window.isKey ? value : 1 + value">`,
+      (field) => field.fill("7"),
+      "7",
+    ],
+    [
+      "options that are drawn through slots",
+      `<div id=host><div><template shadowrootmode=open><slot style=display:block></slot></template>Team</div><div><template
+        shadowrootmode=open><slot style=display:block></slot></template>Pro</div></div><script>
+        const root = host.attachShadow({ mode: "open" });
+        root.innerHTML = "<div style=display:contents><input id=field readonly value=Team></div><p hidden style=position:fixed><slot>";
+        const [field, list] = root.querySelectorAll("input,p");
+        field.onclick = () => (list.hidden = false);
+        list.onclick = ({ target }) => { model = field.value = target.textContent; list.hidden = true; }</script>`,
+      choosePro,
+      "Pro",
+    ],
+    [
+      "arrows with nothing but a class",
+      withArrows((way, by) => `<span class=cal-${way} onclick=turn(${by})>&emsp;</span>`),
+      (field) => field.fill("2027-03-23"),
+      "2027-03-23",
+    ],
+    [
+      "arrows that name a month for screen readers",
+      withArrows(
+        (way, by) =>
+          `<button class="${way}Icon hoverBackground" onclick=turn(${by})><i style=${UNSEEN}>Kuu 2027</i>&emsp;</button>`,
+      ),
+      (field) => field.fill("2027-03-23"),
+      "2027-03-23",
+    ],
+  ]),
+);
+
 test.full("an empty cell that takes clicks has a ref", async ({ ego, open }) => {
   await open(`<table><tr><td>Shell<td style="width:90px"><div style="height:20px" onclick=0></div></table>`);
   assert.match(await ego.value(() => page.snapshot()), /\[ref=\d+\]/);

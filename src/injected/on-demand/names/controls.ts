@@ -35,11 +35,18 @@ function visibleLabels(field: Element, { cache, captions }: NameLookup): string[
   return caption?.isMarked ? [caption.text] : labels;
 }
 
+/** A button that opens a list shows its value, so one who sets it names the words before it. */
+function captionOfButton(button: Element, names: NameLookup, isForField: boolean): string | undefined {
+  const isDropdown = isForField && button.matches("[aria-haspopup]:not([aria-haspopup=false]),[aria-expanded]");
+  return (isDropdown ? names.captions.of(button, "field", true) : captionOfDrawnField(names, button))?.text;
+}
+
 /** What else a snapshot shows of a control, or a person could call it. */
-function otherNames({ role, id, text, children = [], states = {} }: OutlineNode, names: NameLookup): string[] {
+function otherNames(node: OutlineNode, names: NameLookup, isForField = false): string[] {
+  const { role, id, text, children = [], states = {} } = node;
   const content =
     HOLDS_VALUE.test(role) || id === undefined ? [] : [{ text }, ...children.filter((each) => each.id === undefined)];
-  const caption = role === "button" && id !== undefined ? captionOfDrawnField(names, elementOf(id))?.text : undefined;
+  const caption = role === "button" && id !== undefined ? captionOfButton(elementOf(id), names, isForField) : undefined;
   const isRenamed = id !== undefined && PRESSED.test(role) && elementOf(id).matches("[aria-label],[aria-labelledby]");
   return [
     isRenamed && visibleText(elementOf(id)),
@@ -74,7 +81,7 @@ function ranker(
     if (isForField && withoutMarks(node.name ?? "") === exact) return RANK.exact;
     const name = loosely(node.name ?? "");
     if (name === wanted) return RANK.whole;
-    const others = otherNames(node, names).map(loosely);
+    const others = otherNames(node, names, isForField).map(loosely);
     if (others.includes(wanted)) return RANK.wholeOther;
     if (hasWholeWords(name, wanted)) return isForField && name.startsWith(wanted) ? RANK.start : RANK.part;
     return others.some((each) => hasWholeWords(each, wanted)) ? RANK.partOfOther : undefined;

@@ -72,7 +72,9 @@ function captionFor(names: NameLookup, element: Element, role: string, own: stri
   if (FIELD.test(role)) {
     const isPlaceholder = own !== "" && own === normalize(attribute(element, "placeholder") ?? "");
     const isLabelled = element.matches("[aria-label],[aria-labelledby]") || cache.labels(element).length > 0;
-    if (own && (!isPlaceholder || isLabelled)) return undefined;
+    // The label around a slider may hold only its value.
+    const isValue = role === "slider" && !/\p{L}/u.test(own);
+    if (own && !isValue && (!isPlaceholder || isLabelled)) return undefined;
     // An open list is no field, and what stands above it is its dropdown. One that opens a list is the dropdown.
     if (role === "listbox" && !element.matches("select,[aria-haspopup][aria-expanded]")) return undefined;
     return captions.of(element, "field", isPlaceholder);

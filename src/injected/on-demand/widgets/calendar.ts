@@ -5,7 +5,7 @@ import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf, invitesPointer } from "../../dom/states.ts";
 import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
 import { clipsContent, elementOver, isVisible, shownElements } from "../../dom/visibility.ts";
-import { ownText } from "../../dom/visible-text.ts";
+import { ownText, shownText } from "../../dom/visible-text.ts";
 import { fieldOf, fieldsIn } from "../../input/fields.ts";
 import { dateAsAsked } from "../../input/fill.ts";
 import { hasFocus } from "../../input/forms.ts";
@@ -36,6 +36,7 @@ export interface Calendar {
 }
 
 const ABOUT_DATES = /(?<!up|vali|candi)date|calendar|picker|📅/i;
+const NAMED_ARROW = /(\b|_)(prev(ious)?|next)(\b|_)/i;
 
 let shownBefore = new WeakSet<Element>();
 let popup: Element | undefined;
@@ -108,7 +109,7 @@ function arrowOf(element: Element): Arrow | undefined {
       ["aria-label", "title", "class", "data-testid", "data-action"].map((name) => attribute(each, name) ?? ""),
     );
   // Its name says more than its classes, of which some are only about layout.
-  const classes = hints.join(" ").replace(/(text|align|float|pull)-(left|right)|\S*:\S+|background/g, "");
+  const classes = hints.join(" ").replace(/(text|align|float|pull)-(left|right)|\S*:\S+|background/gi, "");
   for (const hint of [`${hints[0]} ${hints[1]} ${text}`, classes, classes.replace(/left|right/gi, "")]) {
     const isNext = /next|forward|later|[›>→»▶❯]|right/i.test(hint);
     const isPrevious = /prev|back|earlier|[‹<←«◀❮]|left/i.test(hint);
@@ -130,16 +131,13 @@ function isClickable(element: Element): boolean {
 }
 
 function arrowsIn(root: Element, shown: Element[], cells: Element[]): Arrow[] {
-  const controls = shown.filter(
-    (each) =>
-      flatContains(root, each) &&
-      isClickable(each) &&
-      !/\p{Nd}/u.test(each.textContent) &&
-      !cells.some((cell) => flatContains(each, cell)),
-  );
-  const wordless = controls
-    .filter((each) => !/\p{L}/u.test(each.textContent))
-    .sort((a, b) => middleOf(a) - middleOf(b));
+  const mayBeArrow = (each: Element): boolean =>
+    flatContains(root, each) && !cells.some((cell) => flatContains(each, cell)) && !/\p{Nd}/u.test(shownText(each));
+  const controls = shown.filter((each) => isClickable(each) && mayBeArrow(each));
+  // An arrow may have no role, and keep the plain cursor.
+  for (const each of shown.filter((each) => NAMED_ARROW.test(attribute(each, "class") ?? "") && mayBeArrow(each)))
+    if (!controls.some((other) => flatContains(other, each) || flatContains(each, other))) controls.push(each);
+  const wordless = controls.filter((each) => !/\p{L}/u.test(shownText(each))).sort((a, b) => middleOf(a) - middleOf(b));
   const named = (among: Element[]): Arrow[] => among.flatMap((each) => arrowOf(each) ?? []);
   const half = wordless.length / 2;
   const placed = wordless.map((each, at): Arrow => ({ id: idOf(each), direction: at < half ? -1 : 1, isYear: false }));

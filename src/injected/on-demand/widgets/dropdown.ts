@@ -7,7 +7,7 @@ import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf } from "../../dom/states.ts";
 import { flatContains, flatParent, selfAndAncestors } from "../../dom/tree.ts";
 import { elementAt, isConcealed, isVisible, shownElements, textRect } from "../../dom/visibility.ts";
-import { ownText } from "../../dom/visible-text.ts";
+import { ownText, shownText, textHolders } from "../../dom/visible-text.ts";
 import { type Identity, identityOf } from "../../input/forms.ts";
 import { replacementOf } from "../../input/select.ts";
 import { boxOf, comboboxBeside, LISTS, OPTIONS, layerOf, SHUT_LISTS } from "../popups.ts";
@@ -131,7 +131,7 @@ function faceOf(field: Element, box: Element): Element {
 
 function chipsOf(field: Element, holders: Element[]): Chip[] {
   const isRemover = (each: Element): boolean =>
-    /^([^\p{L}\p{N}]*|remove( item)?|cancel|close)$/iu.test(each.textContent.trim()) &&
+    /^([^\p{L}\p{N}]*|remove( item)?|cancel|close)$/iu.test(shownText(each)) &&
     /remove|delete|close|cancel|dismiss|\b(cross|times|xmark)\b|[×✕✖]/i.test(
       [
         each.outerHTML.slice(0, 400),
@@ -143,7 +143,7 @@ function chipsOf(field: Element, holders: Element[]): Chip[] {
     const isOnlyChip = (chip: Element): boolean =>
       !flatContains(chip, field) &&
       !chip.querySelector("input") &&
-      /^([×✕✖]|remove( item)?|cancel|close)?$/i.test(normalize(normalize(chip.textContent).replace(label, "")));
+      /^([×✕✖]|remove( item)?|cancel|close)?$/i.test(normalize(shownText(chip).replace(label, "")));
     const remover = selfAndAncestors(holder, 5)
       .filter(isOnlyChip)
       .flatMap((chip) => shownElements(chip))
@@ -159,7 +159,7 @@ export function readChoice(id: number): Choice | null {
   const box = boxOf(field);
   const face = faceOf(field, box);
   const line = field.getBoundingClientRect();
-  const holders = shownElements(box).filter((each) => holdsValue(each, field));
+  const holders = textHolders(box).filter((each) => holdsValue(each, field));
   const isOnFace = (each: Element): boolean => {
     const rect = each.getBoundingClientRect();
     const isCaption = field.ariaLabelledByElements?.includes(each) && !flatContains(field, each);

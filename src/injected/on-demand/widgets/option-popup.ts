@@ -1,6 +1,6 @@
 // Finds the options of a custom dropdown: by their roles or, without any, as the lines of text that have appeared.
 import type { Blocked } from "../../../core/blocked.ts";
-import { meets } from "../../../core/shared/geometry.ts";
+import { hasArea, meets } from "../../../core/shared/geometry.ts";
 import type { Labelled } from "../../../core/shared/option-matching.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import {
@@ -114,7 +114,7 @@ function rowOf(holder: Element, within: Set<Element>): Element {
   const lineHeight = textRect(holder).height * 1.8;
   return (
     around.slice(0, 4).find((each) => each.matches("li,a,button,label,tr,[aria-selected],[data-value]")) ??
-    around.findLast((each, index) => index < 4 && textRect(each).height < lineHeight) ??
+    around.findLast((each, index) => index < 4 && hasArea(textRect(each)) && textRect(each).height < lineHeight) ??
     holder
   );
 }
@@ -155,6 +155,7 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
   for (const holder of appeared) {
     if (
       !/[\p{L}\p{N}]/u.test(ownText(holder)) ||
+      holder.localName === "slot" ||
       NOTICE.test(ownText(holder)) ||
       isConfirmation(holder.closest("button") ?? holder) ||
       holder.closest("[role=tooltip],[role=status],[role=alert],[aria-live]:not([aria-live=off])")
@@ -179,7 +180,8 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
 }
 
 export function readOptions(fieldId: number): OptionList {
-  const field = elementOf(fieldId);
+  // A click may replace the field with an input.
+  const field = elementOf(fieldId).isConnected ? elementOf(fieldId) : (focusedElement() ?? elementOf(fieldId));
   const shown = shownElements();
   const rows = findRows(field, shown);
   drawnRows = [...rows.keys()];
