@@ -785,6 +785,13 @@ test.full("widgets are read by what they draw, through slots and past words for 
       "gone",
     ],
     [
+      "a field whose one button is its chip",
+      `<div id=field style="cursor:pointer;border:1px solid;width:400px" onclick=show()><button onclick="event.stopPropagation()"><span
+        id=face>Team</span></button></div>${listed("Team", "Pro")}`,
+      choosePro,
+      "Pro",
+    ],
+    [
       "an amount that only keys replace",
       `<input id=field inputmode=decimal value=1 onkeydown="window.isKey = true"
         oninput="model = value = window.isKey ? value : 1 + value">`,

@@ -4,7 +4,7 @@ import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { onWhite } from "../../dom/drawn-toggle.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { controlOf } from "../../dom/states.ts";
+import { controlOf, invitesPointer } from "../../dom/states.ts";
 import { flatContains, flatParent, selfAndAncestors } from "../../dom/tree.ts";
 import { elementAt, isConcealed, isVisible, shownElements, textRect } from "../../dom/visibility.ts";
 import { ownText, shownText, textHolders } from "../../dom/visible-text.ts";
@@ -61,7 +61,13 @@ export function triggerOf(element: Element): Element {
     .filter((each) => isVisible(each) && each.ariaHidden !== "true" && meets(each.getBoundingClientRect(), box));
   const kinds = ["[role=combobox]", `input,${TYPED}`, "*"].map((kind) => inside.filter((each) => each.matches(kind)));
   const best = kinds.find(({ length }) => length > 0) ?? [];
-  return best.length === 1 ? best[0]! : widget;
+  // A small button with words, in a field that takes clicks itself, is a chip.
+  const mayBeChip = (each: Element): boolean =>
+    each.matches("button:not([role=combobox],[aria-haspopup],[aria-expanded])") &&
+    invitesPointer(getComputedStyle(widget)) &&
+    each.clientWidth * 2 < box.width &&
+    shownElements(each).some((part) => WORD.test(ownText(part)));
+  return best.length === 1 && !mayBeChip(best[0]!) ? best[0]! : widget;
 }
 
 function hiddenSelectOf(field: Element): HTMLSelectElement | undefined {
