@@ -1,7 +1,7 @@
 // What a document is still working on, apart from its requests.
 import { BRIEF_TIMER_MS, SHORT_TIMER_MS, TIMER_WORK } from "../core/shared/page-hooks.ts";
 import { askHooks, OVERDUE_MS } from "./ask-hooks.ts";
-import { openShadowRoots, preview } from "./dom/tree.ts";
+import { attribute, openShadowRoots, preview } from "./dom/tree.ts";
 import { isVisible } from "./dom/visibility.ts";
 import { shared } from "./dom/world-globals.ts";
 import { afterTimers, nextFrame } from "./input/actionability.ts";
@@ -10,11 +10,14 @@ import { drawnSpinners } from "./spinners.ts";
 
 /** A longer animation, such as a toast's countdown, is no transition. */
 const LONGEST_TRANSITION_MS = 1500;
+/** A script's own animation has no known end, so it counts only for this long after an input. */
+const LONGEST_FADE_MS = 800;
 /** A spinner that no input has started may be a part of the design, so it counts only for this long. */
 const UNPROMPTED_SPINNER_MS = 2000;
 /** The script hears of an answer up to this long after the page. */
 const NEWS_LAG_MS = 150;
 const WORKER_WORK = { what: "waiting for an answer from a worker" };
+const TRANSITION_WORK = { what: "a transition is running" };
 const SPINNER_WORK = "a spinner is turning";
 
 export interface PendingWork {
@@ -68,8 +71,7 @@ export function pendingWork({ withTransitions = true, graceMs = 0, answeredAt = 
   if (timersDueAt > Math.max(0, now - graceMs) || takesUpAnswer(answeredAt, graceMs)) return { what: TIMER_WORK };
   if ((askHooks("workers").workerAwaitedUntil ?? 0) > now) return WORKER_WORK;
   const animations = document.getAnimations();
-  if (withTransitions && animations.some((each) => endsWithin(each, LONGEST_TRANSITION_MS)))
-    return { what: "a transition is running" };
+  if (withTransitions && animations.some((each) => endsWithin(each, LONGEST_TRANSITION_MS))) return TRANSITION_WORK;
   const ages = drawnSpinners(animations).flatMap(({ element, startedAt }) => {
     const ageMs = startedAt === undefined ? ageOf(element) : now - startedAt;
     // An animation's start is that of its frame, which may lie just before the input.
@@ -95,6 +97,26 @@ export function queuedTasks(): Promise<unknown> {
   return Promise.race([scheduler.postTask(() => {}, { priority: "background" }), nextFrame()]);
 }
 
+/** Gives a function that ends the watch, and says whether a script has faded or folded something, as jQuery does. */
+function watchFades(): () => boolean {
+  const { lastInputAt = -Infinity } = askHooks("timers");
+  if (performance.now() - lastInputAt > LONGEST_FADE_MS) return () => false;
+  const stepOf = (style: string | null): string | undefined =>
+    /(?<![\w-])(opacity|height): [\d.]+/.exec(style ?? "")?.[0];
+  let hasMoved = false;
+  const observer = new MutationObserver((changes) => {
+    hasMoved ||= changes.some(({ target, oldValue }) => {
+      const step = stepOf(attribute(target as Element, "style"));
+      return step !== undefined && step !== stepOf(oldValue);
+    });
+  });
+  observer.observe(document, { attributeFilter: ["style"], attributeOldValue: true, subtree: true });
+  return () => {
+    observer.disconnect();
+    return hasMoved;
+  };
+}
+
 export interface DocumentWork {
   work: PendingWork | null;
   hasChanged: boolean;
@@ -106,12 +128,13 @@ export interface DocumentWork {
 /** `sinceAnswerMs` is how long ago the last request that counts as work ended. */
 export async function workAfterAFrame(sinceAnswerMs = Infinity): Promise<DocumentWork> {
   const startedAt = performance.now();
+  const isFading = watchFades();
   const hasChanged = await changesInAFrame();
   const { frameAskedAt = 0, briefTimersDueAt = 0 } = askHooks("timers");
   const graceMs = performance.now() - startedAt;
   const answeredAt = startedAt - sinceAnswerMs;
   return {
-    work: pendingWork({ graceMs, answeredAt }),
+    work: isFading() ? TRANSITION_WORK : pendingWork({ graceMs, answeredAt }),
     hasChanged,
     wantsFrame: frameAskedAt >= startedAt,
     hasBriefTimer: briefTimersDueAt > startedAt || takesUpAnswer(answeredAt, graceMs),

@@ -1,4 +1,5 @@
 // Reads a checkbox, a radio button or a switch that is drawn with plain elements and declares no state.
+import { meets } from "../../core/shared/geometry.ts";
 import { ligatureOf } from "../aria/icons.ts";
 import { isNativeToggle } from "./states.ts";
 import { attribute } from "./tree.ts";
@@ -89,6 +90,13 @@ function boxState(part: Element, { width, height }: DOMRect, standsByWords: bool
   return hasTick;
 }
 
+/** The real checkbox or radio button that an element without words is drawn for, right after it. */
+export function toggleBefore(element: Element): HTMLInputElement | undefined {
+  const input = element.previousElementSibling;
+  if (!input || !isNativeToggle(input) || element.textContent.trim() !== "") return undefined;
+  return meets(input.getBoundingClientRect(), element.getBoundingClientRect()) ? input : undefined;
+}
+
 export function drawnToggle(element: Element): DrawnToggle | undefined {
   const inner = element.querySelectorAll("*");
   if (inner.length > MOST_PARTS) return undefined;
@@ -102,7 +110,10 @@ export function drawnToggle(element: Element): DrawnToggle | undefined {
   const parts = [element, ...inner];
   const markup = parts.map((part) => `${classOf(part)} ${attribute(part, "type") ?? ""}`).join(" ");
   const type = /radio/i.test(markup) ? "radio" : "checkbox";
-  const stated = parts.map(statedState).find((state) => state !== undefined);
+  const stated = [toggleBefore(element) ?? [], parts]
+    .flat()
+    .map(statedState)
+    .find((state) => state !== undefined);
   if (stated !== undefined) return { type, checked: stated };
 
   const shown = parts.filter((part) => part.checkVisibility());

@@ -49,7 +49,7 @@ export function textHolders(root: Element): Element[] {
 }
 
 /** Without what is there only for screen readers. */
-export function shownText(element: Element): string {
+export function drawnText(element: Element): string {
   return normalize(textHolders(element).map(ownText).join(" "));
 }
 

@@ -7,6 +7,7 @@ import { askHooks, listensFor } from "../ask-hooks.ts";
 import { isSecret, type TextField } from "../dom/states.ts";
 import { attribute, focusedElement, isElement, preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
 import { floats, isVisible } from "../dom/visibility.ts";
+import { shared } from "../dom/world-globals.ts";
 
 const SUGGESTING =
   ":is([role=combobox],[role=searchbox],[type=search],[aria-autocomplete],[aria-haspopup],[list],[role=combobox] *)";
@@ -43,7 +44,11 @@ export function takesTags(field: Element): boolean {
 /** The field that has the focus from a click on it or from being filled, and not from the page. */
 let focusedByUs: Element | undefined;
 
+/** The field that the script has last given a value. */
+export const lastFilled = shared<{ field?: WeakRef<Element> }>("lastFilled", {});
+
 export function beforeFocusing(field: Element): void {
+  lastFilled.field = new WeakRef(field);
   if (focusedElement() !== field) focusedByUs = field;
 }
 

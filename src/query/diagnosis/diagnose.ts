@@ -23,6 +23,7 @@ const MOST_ELSEWHERE = 3;
 const MOST_CLOSEST = 3;
 const CLEAR_LEAD = 0.15;
 const FIELDS = "input:not([type=submit],[type=button]),textarea,select,[contenteditable],[role$=box],[role=switch]";
+const PRESSED = "a[href],button,[role=button],[role^=menuitem],[role=tab]";
 
 async function describeHover(world: World, hiddenId: number | undefined): Promise<string[]> {
   const id = hiddenId === undefined ? null : await world.call("diagnosis.whatReveals", hiddenId);
@@ -84,7 +85,16 @@ function isPlainlyFirst([first, second]: NearMatch[]): boolean {
   return first?.isClose === true && (!second || (!second.isClose && first.score - second.score >= CLEAR_LEAD));
 }
 
-function withHidden(step: Step): Step | [] {
+function withHidden(step: Step): Step | Step[] {
+  // A snapshot has no names for what is hidden, as in a closed menu, so its text has to do.
+  if (step.kind === "control" && !step.prefersFields && !step.within && "text" in step.name) {
+    const pattern = { ...step.name, exact: true };
+    return [
+      ...parseSelector(PRESSED),
+      { kind: "hasText", pattern, negate: false },
+      { kind: "visible", visible: false },
+    ];
+  }
   if (step.kind === "role") return { ...step, includeHidden: true };
   return step.kind === "visible" && step.visible ? [] : step;
 }
@@ -150,7 +160,7 @@ class Miss {
 
   async #inThisDocument(): Promise<string[]> {
     const world = this.#world;
-    const loosened = async (heading: string, loosen: (step: Step) => Step | []): Promise<string[]> => {
+    const loosened = async (heading: string, loosen: (step: Step) => Step | Step[]): Promise<string[]> => {
       const steps = this.#steps.flatMap(loosen);
       const isSame = JSON.stringify(steps) === JSON.stringify(this.#steps);
       if (isSame || steps.length === 0) return [];

@@ -116,6 +116,11 @@ const SHOWN = [
     'clickable "Tag 1" [selected]',
     'clickable "Tag 2"',
   ],
+  [
+    `<label for=a>Watch</label><span style=position:relative><input id=a type=checkbox style=opacity:0;margin:0><span class=icon-check
+      style="${POINTER};${BOX};position:absolute;left:0;background:#26f"></span></span>`,
+    'checkbox "Watch"',
+  ],
 ];
 
 test("what has no label is shown under its caption, and every name that is shown finds its element", async ({
@@ -276,6 +281,18 @@ test("control acts in a frame of another site, and is strict across frames", asy
   for (const error of errors.slice(0, 2))
     assert.match(error, /strict mode violation: it matches 2 elements[^]*frameLocator\("iframe"\)/);
   assert.match(errors[2], /the name must not be empty/);
+});
+
+test.full("a click takes the button of the form just filled in over a link of its name", async ({ ego, open }) => {
+  await open(`<a href=#login>Log in</a><form onsubmit="document.title = 'sent'; return false"><label>User <input
+    autofocus></label><button>Log in</button></form>`);
+  assert.match(await ego.failure(() => page.control("Log in").click()), /strict mode violation/);
+  const title = await ego.value(async () => {
+    await page.fillForm({ User: "ada" });
+    await page.control("Log in").click();
+    return await page.title();
+  });
+  assert.equal(title, "sent");
 });
 
 test.run();

@@ -60,6 +60,13 @@ explains(
   ["a"],
 );
 explains(
+  "a control in a closed menu",
+  "<style>nav ul{visibility:hidden}nav:hover ul{visibility:visible}</style><nav>More<ul><li><a id=a href=/m>Move</a></ul></nav>",
+  'control("Move")',
+  /only what is hidden[^]*It shows on a hover/,
+  ["a"],
+);
+explains(
   "a wrong state",
   "<input type=checkbox id=a checked>",
   'getByRole("checkbox", { checked: false })',

@@ -190,4 +190,16 @@ test("a request that a navigation has abandoned has no response", async ({ ego, 
   assert.equal(response, null);
 });
 
+test.full("a look waits for a script to fade a dialog out", async ({ ego, open }) => {
+  await open(`<p>Home<div id=box><button>Close</button></div><script>
+    const fade = (left) => left ? requestAnimationFrame(() => fade(left - 1, (box.style.opacity = left / 12))) : box.remove();
+    box.onclick = () => fade(12)</script>`);
+  const look = await ego.value(async () => {
+    await page.control("Close").click();
+    return await page.locator("body").look();
+  });
+  assert.match(look, /Home/);
+  assert.doesNotMatch(look, /button "Close"/);
+});
+
 test.run();

@@ -7,6 +7,7 @@ import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { flatContains } from "../../dom/tree.ts";
 import { visibleText } from "../../dom/visible-text.ts";
+import { lastFilled } from "../../input/leaving.ts";
 import { isOver } from "../modal.ts";
 import { besideLabels } from "./beside-label.ts";
 import { withoutMarks } from "./caption.ts";
@@ -140,6 +141,14 @@ function inFullestForm(found: Match[], roots: OutlineNode[], wanted: TextPattern
   return inside.length > 0 ? inside : found;
 }
 
+/** A page with a form often also has a link to itself, named as the form's button is. */
+function withoutLinksLikeSubmit(found: Match[]): Match[] {
+  const field = lastFilled.field?.deref();
+  const form = field?.isConnected && formOf(field);
+  const buttons = found.filter(({ node, element }) => form && node.role === "button" && formOf(element) === form);
+  return found.filter(({ node, rank }) => node.role !== "link" || !buttons.some((each) => each.rank === rank));
+}
+
 export interface ControlSearch {
   step: NamedStep;
   names: NameLookup;
@@ -206,6 +215,7 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
     const role = step.prefersFields ? "clickable" : "checkbox";
     found = found.filter((each) => each.node.role !== role || !found.some((other) => givesWay(each, other)));
   }
+  if (isControl && step.prefersFields === false) found = withoutLinksLikeSubmit(found);
   // A wrapper that has no name, or that of the control inside it, is the same control.
   const matches = found.filter(({ node, element, rank }, index) => {
     const next = found.slice(index + 1).find((each) => each.rank === rank);

@@ -3,7 +3,7 @@ import { withoutPasswords } from "../../../core/addresses.ts";
 import { hasArea } from "../../../core/shared/geometry.ts";
 import { descendants, ITEM, type OutlineNode } from "../../../core/shared/outline.ts";
 import { normalize, truncate } from "../../../core/text.ts";
-import { drawnToggle } from "../../dom/drawn-toggle.ts";
+import { drawnToggle, toggleBefore } from "../../dom/drawn-toggle.ts";
 import { idOf, refs } from "../../dom/registry.ts";
 import { domStates, invitesPointer, isNativeToggle, isReadOnly } from "../../dom/states.ts";
 import { attribute, rootOf } from "../../dom/tree.ts";
@@ -127,6 +127,9 @@ export function isNeedless(
   // A widget may park the focus on a link that has no size, no words and no target.
   if (node.role === "link" && !node.name && !node.url && content.length === 0)
     return element.clientWidth === 1 && element.clientHeight <= 1;
+  // The input has its own line, and is large enough to take the click.
+  if (node.role === "clickable" && (toggleBefore(element)?.clientWidth ?? 0) > 8)
+    return isVisible(toggleBefore(element)!);
   const hasState = Object.keys(node.states ?? {}).some((state) => state !== "focused");
   if (node.role !== "clickable" || element.localName === "summary" || hasState) return false;
   const [only] = content;

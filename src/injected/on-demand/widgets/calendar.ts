@@ -5,7 +5,7 @@ import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf, invitesPointer } from "../../dom/states.ts";
 import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
 import { clipsContent, elementOver, isVisible, shownElements } from "../../dom/visibility.ts";
-import { ownText, shownText } from "../../dom/visible-text.ts";
+import { drawnText, ownText } from "../../dom/visible-text.ts";
 import { fieldOf, fieldsIn } from "../../input/fields.ts";
 import { dateAsAsked } from "../../input/fill.ts";
 import { hasFocus } from "../../input/forms.ts";
@@ -132,12 +132,12 @@ function isClickable(element: Element): boolean {
 
 function arrowsIn(root: Element, shown: Element[], cells: Element[]): Arrow[] {
   const mayBeArrow = (each: Element): boolean =>
-    flatContains(root, each) && !cells.some((cell) => flatContains(each, cell)) && !/\p{Nd}/u.test(shownText(each));
+    flatContains(root, each) && !cells.some((cell) => flatContains(each, cell)) && !/\p{Nd}/u.test(drawnText(each));
   const controls = shown.filter((each) => isClickable(each) && mayBeArrow(each));
   // An arrow may have no role, and keep the plain cursor.
   for (const each of shown.filter((each) => NAMED_ARROW.test(attribute(each, "class") ?? "") && mayBeArrow(each)))
     if (!controls.some((other) => flatContains(other, each) || flatContains(each, other))) controls.push(each);
-  const wordless = controls.filter((each) => !/\p{L}/u.test(shownText(each))).sort((a, b) => middleOf(a) - middleOf(b));
+  const wordless = controls.filter((each) => !/\p{L}/u.test(drawnText(each))).sort((a, b) => middleOf(a) - middleOf(b));
   const named = (among: Element[]): Arrow[] => among.flatMap((each) => arrowOf(each) ?? []);
   const half = wordless.length / 2;
   const placed = wordless.map((each, at): Arrow => ({ id: idOf(each), direction: at < half ? -1 : 1, isYear: false }));

@@ -7,7 +7,7 @@ import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf, invitesPointer } from "../../dom/states.ts";
 import { flatContains, flatParent, selfAndAncestors } from "../../dom/tree.ts";
 import { elementAt, isConcealed, isVisible, shownElements, textRect } from "../../dom/visibility.ts";
-import { ownText, shownText, textHolders } from "../../dom/visible-text.ts";
+import { drawnText, ownText, textHolders } from "../../dom/visible-text.ts";
 import { type Identity, identityOf } from "../../input/forms.ts";
 import { replacementOf } from "../../input/select.ts";
 import { boxOf, comboboxBeside, LISTS, OPTIONS, layerOf, SHUT_LISTS } from "../popups.ts";
@@ -137,7 +137,7 @@ function faceOf(field: Element, box: Element): Element {
 
 function chipsOf(field: Element, holders: Element[]): Chip[] {
   const isRemover = (each: Element): boolean =>
-    /^([^\p{L}\p{N}]*|remove( item)?|cancel|close)$/iu.test(shownText(each)) &&
+    /^([^\p{L}\p{N}]*|remove( item)?|cancel|close)$/iu.test(drawnText(each)) &&
     /remove|delete|close|cancel|dismiss|\b(cross|times|xmark)\b|[×✕✖]/i.test(
       [
         each.outerHTML.slice(0, 400),
@@ -149,7 +149,7 @@ function chipsOf(field: Element, holders: Element[]): Chip[] {
     const isOnlyChip = (chip: Element): boolean =>
       !flatContains(chip, field) &&
       !chip.querySelector("input") &&
-      /^([×✕✖]|remove( item)?|cancel|close)?$/i.test(normalize(shownText(chip).replace(label, "")));
+      /^([×✕✖]|remove( item)?|cancel|close)?$/i.test(normalize(drawnText(chip).replace(label, "")));
     const remover = selfAndAncestors(holder, 5)
       .filter(isOnlyChip)
       .flatMap((chip) => shownElements(chip))
