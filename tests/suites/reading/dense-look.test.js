@@ -203,6 +203,8 @@ test("a look leaves out closed menus that are only out of reach, and a click pre
   const hit = (name) => `onclick="document.title = '${name}'"`;
   await open(`<ul style="position:absolute;left:-999em"><li><a href=# ${hit("parked")}>Tags</a><li><a href=#>Export</a></ul>
     <div style="position:fixed;bottom:0;opacity:0">Loading</div><p role=status style="position:absolute;left:-999em">Saved</p>
+    <a href=#main style="position:absolute;clip:rect(0,0,0,0)">Skip</a>
+    <ul role=listbox style="position:absolute;clip-path:inset(50%)"><li role=option>Week</ul>
     <a href=# ${hit("seen")}><img alt=Tags width=9 height=9>Tags</a>
     <div tabindex=0>Story <i class=material-icons onclick="parentNode.className = 'marked'">star</i></div>`);
   const [look, title, count] = await ego.value(async () => {

@@ -2,7 +2,7 @@
 import { hasArea, meets } from "../../../core/shared/geometry.ts";
 import type { DomCache } from "../../dom/cache.ts";
 import { flatParent, selfAndAncestors } from "../../dom/tree.ts";
-import { clipsContent, viewport } from "../../dom/visibility.ts";
+import { clipsContent, isClippedAway, viewport } from "../../dom/visibility.ts";
 
 const FAR_LEFT_PX = -900;
 const FAR_UP_PX = -5000;
@@ -22,6 +22,8 @@ function isPinned(element: Element): boolean {
 export function isParked(element: Element, style: CSSStyleDeclaration): boolean {
   const { position } = style;
   if ((position !== "absolute" && position !== "fixed") || element.matches(":focus-within,[aria-live]")) return false;
+  // A link that skips to a part of the page shows only to the keyboard, and a closed list only to screen readers.
+  if (element.matches("a[href^='#'],[role=listbox]") && isClippedAway(element)) return true;
   if (position === "fixed" && style.opacity === "0") return element.textContent.trim() !== "";
   const box = element.getBoundingClientRect();
   if (!hasArea(box) || meets(box, viewport())) return false;
