@@ -285,7 +285,7 @@ test("control acts in a frame of another site, and is strict across frames", asy
 
 test.full("a click takes the button of the form just filled in over a link of its name", async ({ ego, open }) => {
   await open(`<a href=#login>Log in</a><form onsubmit="document.title = 'sent'; return false"><label>User <input
-    autofocus></label><button>Log in</button></form>`);
+    autofocus></label><button>Log in</button><button>Delete</button></form><a href=#other>Delete</a>`);
   assert.match(await ego.failure(() => page.control("Log in").click()), /strict mode violation/);
   const title = await ego.value(async () => {
     await page.fillForm({ User: "ada" });
@@ -293,6 +293,7 @@ test.full("a click takes the button of the form just filled in over a link of it
     return await page.title();
   });
   assert.equal(title, "sent");
+  assert.match(await ego.failure(() => page.control("Delete").click()), /strict mode violation/);
 });
 
 test.run();

@@ -145,8 +145,11 @@ function inFullestForm(found: Match[], roots: OutlineNode[], wanted: TextPattern
 function withoutLinksLikeSubmit(found: Match[]): Match[] {
   const field = lastFilled.field?.deref();
   const form = field?.isConnected && formOf(field);
-  const buttons = found.filter(({ node, element }) => form && node.role === "button" && formOf(element) === form);
-  return found.filter(({ node, rank }) => node.role !== "link" || !buttons.some((each) => each.rank === rank));
+  // Only the button that Enter would press is plainly meant. Another may delete something.
+  const submit = found.find(
+    ({ element }) => form && element.matches(":is(button,[type=submit]):default") && formOf(element) === form,
+  );
+  return found.filter(({ node, rank }) => node.role !== "link" || rank !== submit?.rank);
 }
 
 export interface ControlSearch {

@@ -128,7 +128,7 @@ export function isNeedless(
   if (node.role === "link" && !node.name && !node.url && content.length === 0)
     return element.clientWidth === 1 && element.clientHeight <= 1;
   // The input has its own line, and is large enough to take the click.
-  if (node.role === "clickable" && (toggleBefore(element)?.clientWidth ?? 0) > 8)
+  if (node.role === "clickable" && !node.name && (toggleBefore(element)?.clientWidth ?? 0) > 8)
     return isVisible(toggleBefore(element)!);
   const hasState = Object.keys(node.states ?? {}).some((state) => state !== "focused");
   if (node.role !== "clickable" || element.localName === "summary" || hasState) return false;
