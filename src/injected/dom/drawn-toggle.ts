@@ -110,10 +110,7 @@ export function drawnToggle(element: Element): DrawnToggle | undefined {
   const parts = [element, ...inner];
   const markup = parts.map((part) => `${classOf(part)} ${attribute(part, "type") ?? ""}`).join(" ");
   const type = /radio/i.test(markup) ? "radio" : "checkbox";
-  const stated = [toggleBefore(element) ?? [], parts]
-    .flat()
-    .map(statedState)
-    .find((state) => state !== undefined);
+  const stated = toggleBefore(element)?.checked ?? parts.map(statedState).find((state) => state !== undefined);
   if (stated !== undefined) return { type, checked: stated };
 
   const shown = parts.filter((part) => part.checkVisibility());

@@ -127,9 +127,9 @@ export function isNeedless(
   // A widget may park the focus on a link that has no size, no words and no target.
   if (node.role === "link" && !node.name && !node.url && content.length === 0)
     return element.clientWidth === 1 && element.clientHeight <= 1;
+  const input = node.role === "clickable" && !node.name && toggleBefore(element);
   // The input has its own line, and is large enough to take the click.
-  if (node.role === "clickable" && !node.name && (toggleBefore(element)?.clientWidth ?? 0) > 8)
-    return isVisible(toggleBefore(element)!);
+  if (input && input.clientWidth > 8) return isVisible(input);
   const hasState = Object.keys(node.states ?? {}).some((state) => state !== "focused");
   if (node.role !== "clickable" || element.localName === "summary" || hasState) return false;
   const [only] = content;

@@ -131,11 +131,12 @@ function isClickable(element: Element): boolean {
 }
 
 function arrowsIn(root: Element, shown: Element[], cells: Element[]): Arrow[] {
+  const inside = shown.filter((each) => flatContains(root, each));
   const mayBeArrow = (each: Element): boolean =>
-    flatContains(root, each) && !cells.some((cell) => flatContains(each, cell)) && !/\p{Nd}/u.test(drawnText(each));
-  const controls = shown.filter((each) => isClickable(each) && mayBeArrow(each));
+    !cells.some((cell) => flatContains(each, cell)) && !/\p{Nd}/u.test(drawnText(each));
+  const controls = inside.filter((each) => isClickable(each) && mayBeArrow(each));
   // An arrow may have no role, and keep the plain cursor.
-  for (const each of shown.filter((each) => NAMED_ARROW.test(attribute(each, "class") ?? "") && mayBeArrow(each)))
+  for (const each of inside.filter((each) => NAMED_ARROW.test(attribute(each, "class") ?? "") && mayBeArrow(each)))
     if (!controls.some((other) => flatContains(other, each) || flatContains(each, other))) controls.push(each);
   const wordless = controls.filter((each) => !/\p{L}/u.test(drawnText(each))).sort((a, b) => middleOf(a) - middleOf(b));
   const named = (among: Element[]): Arrow[] => among.flatMap((each) => arrowOf(each) ?? []);

@@ -66,7 +66,7 @@ export function triggerOf(element: Element): Element {
     each.matches("button:not([role=combobox],[aria-haspopup],[aria-expanded])") &&
     invitesPointer(getComputedStyle(widget)) &&
     each.clientWidth * 2 < box.width &&
-    shownElements(each).some((part) => WORD.test(ownText(part)));
+    WORD.test(drawnText(each));
   return best.length === 1 && !mayBeChip(best[0]!) ? best[0]! : widget;
 }
 

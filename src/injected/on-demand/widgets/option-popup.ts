@@ -180,8 +180,9 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
 }
 
 export function readOptions(fieldId: number): OptionList {
+  const given = elementOf(fieldId);
   // A click may replace the field with an input.
-  const field = elementOf(fieldId).isConnected ? elementOf(fieldId) : (focusedElement() ?? elementOf(fieldId));
+  const field = given.isConnected ? given : (focusedElement() ?? given);
   const shown = shownElements();
   const rows = findRows(field, shown);
   drawnRows = [...rows.keys()];
