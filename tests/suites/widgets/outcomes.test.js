@@ -1,5 +1,6 @@
 // A verb that returns has been verified. Each case runs on a new page, and gives its outcome and the application's value.
 import assert from "node:assert/strict";
+import { check } from "../../support/outcomes.js";
 import { browserSuite } from "../../support/suite.js";
 import { calendarIn, widgetPage, WIDGETS } from "../../support/widgets.js";
 
@@ -26,28 +27,6 @@ const test = browserSuite("outcomes", {
       <input type=number name=seats value=${Math.min(5, sent.get("seats"))} onchange=0></form>`);
   },
 });
-
-/** A case is a name, a page, a script, the page's `model` afterwards and, if the script has to fail, a pattern for that. */
-async function check({ ego, server }, cases, expectedNotes = []) {
-  const steps = cases.map(([, html, script]) => `[${JSON.stringify(server.page(html))}, ${script}]`);
-  const { value, error, notes } = await ego.report(`
-    const outcomes = [];
-    for (const [url, script] of [${steps}]) {
-      await page.goto(url);
-      const failure = await script(page.locator("#field")).then(() => "", (error) => error.message);
-      outcomes.push([await page.evaluate("window.model ?? null"), failure]);
-    }
-    return outcomes;`);
-  assert.equal(error, null);
-  const wrong = cases.flatMap(([name, , , model, pattern = /^$/], index) => {
-    const [actual, failure] = value[index];
-    const isRight = JSON.stringify(actual) === JSON.stringify(model) && pattern.test(failure);
-    return isRight ? [] : `${name}: ${JSON.stringify(actual)} ${failure}`;
-  });
-  assert.equal(wrong.join("\n"), "");
-  assert.equal(notes.length, expectedNotes.length, notes.join("\n"));
-  expectedNotes.forEach((pattern, index) => assert.match(notes[index], pattern));
-}
 
 function caseOf(name, widget, mode) {
   const script = `(field) => (${widget.set})(field, ${JSON.stringify(widget.wanted)})`;
@@ -815,6 +794,22 @@ test.full("widgets are read by what they draw, through slots and past words for 
       withArrows((way, by) => `<span class=cal-${way} onclick=turn(${by})>&emsp;</span>`),
       (field) => field.fill("2027-03-23"),
       "2027-03-23",
+    ],
+    [
+      "arrows that are only called left and right",
+      withArrows((_, by) => `<i class="icon-${by < 0 ? "left" : "right"} head-arrow" onclick=turn(${by})>&emsp;</i>`),
+      (field) => field.fill("2027-03-23"),
+      "2027-03-23",
+    ],
+    [
+      "a day that is shown only until its input is left",
+      `${widgetPage({ ...calendarIn("en"), html: calendarIn("en").html.replace("readonly", "") }, "takes")}<script>
+        document.querySelector("section").onmousedown = () => false;
+        commit = () => (field.value = "02/03/2027");
+        field.onblur = () => (field.value = "03/02/2027")</script>`,
+      (field) => field.fill("2027-03-02"),
+      "2027-02-03",
+      /did not keep "2027-03-02"/,
     ],
     [
       "arrows that name a month for screen readers",

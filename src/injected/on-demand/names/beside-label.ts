@@ -5,22 +5,33 @@ import { DomCache } from "../../dom/cache.ts";
 import { invitesPointer } from "../../dom/states.ts";
 import { flatChildren, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible, shownElements } from "../../dom/visibility.ts";
+import { DRAWN_SLIDERS } from "../../input/fields.ts";
 import { FIELDS } from "./text-runs.ts";
 
 const LABELS = "label,legend,[class*=label i]:not(:has(label,[class*=label i]))";
+/** Their text is a title, a value or the name of another control. */
+const NO_LABELS = "h1,h2,h3,th,a[href],button,option,[role=button],[role=tab],[role=option],[role^=menuitem]";
+const TOGGLES = "[type=radio],[type=checkbox],[role=radio],[role=checkbox]";
+const CHOICES = "[role=listbox],[role=tablist],[role=radiogroup]";
 const LABEL_LEVELS = 4;
 
-/** The one field in a box, or else the outermost part of it that is more than a wrapper. */
-function controlIn(box: Element): Element | undefined {
-  const shown = shownElements(box);
-  const fields = shown.filter((each) => each.matches(FIELDS));
+/** The one field in a box. After a text that the markup calls a label, else the outermost part that is more than a wrapper. */
+function controlIn(box: Element, isLabelled: boolean): Element | undefined {
+  const shown = [...new Set([box, ...shownElements(box)])];
+  const all = [box, ...new DomCache(true).queryAll(box, FIELDS)].filter((each) => each.matches(FIELDS));
+  // A toggle is often transparent, over its drawn face.
+  const fields = all.filter((each) => shown.includes(each) || (each.matches(TOGGLES) && isVisible(each)));
   if (
     fields.some(
       (each) => each.matches(":not([type=radio],[type=checkbox])") && (each as HTMLInputElement).labels?.length,
     )
   )
     return undefined;
-  if (fields.length > 0) return fields.length === 1 ? fields[0] : box;
+  if (fields.length === 1) return fields[0];
+  if (fields.length > 1) return isLabelled || fields.every((each) => each.matches(TOGGLES)) ? box : undefined;
+  if (all.length === 1 && box.matches("label,[aria-haspopup]")) return box;
+  const drawn = shown.find((each) => each.matches(`${CHOICES},${DRAWN_SLIDERS}`));
+  if (drawn || !isLabelled) return drawn;
   // A value with a button or a link beside it is no field.
   const isClickable = (each: Element): boolean => invitesPointer(getComputedStyle(each));
   if (!shown.some(isClickable) || shown.some((each) => each.matches("label,button,a[href]"))) return undefined;
@@ -30,22 +41,28 @@ function controlIn(box: Element): Element | undefined {
 function controlBeside(label: Element): Element | undefined {
   const [named] = referencedElements(label, "for");
   if (named && isVisible(named)) return named;
+  const isLabelled = label.matches(LABELS);
   for (const each of selfAndAncestors(label, LABEL_LEVELS)) {
     const parent = flatParent(each);
     const siblings = (parent ? flatChildren(parent) : []).filter(isElement).filter(isVisible);
     const before = siblings[siblings.indexOf(each) - 1];
     // A floating label comes after its field in the markup.
-    if (before && meets(before.getBoundingClientRect(), label.getBoundingClientRect())) return controlIn(before);
+    if (before && meets(before.getBoundingClientRect(), label.getBoundingClientRect()))
+      return controlIn(before, isLabelled);
     const after = siblings.slice(siblings.indexOf(each) + 1);
     // Past the element that holds both, the next field is another label's.
-    if (before || after.length > 0) return after[0] && controlIn(after[0]);
+    if (before || after.length > 0) return after[0] && controlIn(after[0], isLabelled);
   }
   return undefined;
 }
 
 export function besideLabels(scopes: Element[], isName: (text: string) => boolean): Set<Element> {
-  const labels = scopes
-    .flatMap((scope) => new DomCache(true).queryAll(scope, LABELS))
-    .filter((each) => each.childElementCount < 5 && isName(normalize(each.textContent)) && isVisible(each));
-  return new Set(labels.flatMap((label) => controlBeside(label) ?? []));
+  const cache = new DomCache(true);
+  const beside = (selector: string): Element[] =>
+    scopes
+      .flatMap((scope) => cache.queryAll(scope, selector))
+      .filter((each) => each.childElementCount < 5 && isName(normalize(each.textContent)) && isVisible(each))
+      .flatMap((label) => controlBeside(label) ?? []);
+  const labelled = beside(LABELS);
+  return new Set(labelled.length > 0 ? labelled : beside(`:not(:has(*),:empty,:is(${NO_LABELS}),:is(${NO_LABELS}) *)`));
 }

@@ -104,15 +104,17 @@ interface Match {
   rank: number;
 }
 
+function isOnlyLabel({ element, node }: Match): boolean {
+  return (/label$|^legend$/.test(element.localName) || element.matches("[part~=label]")) && !node.states?.type;
+}
+
 /** Whether something clickable is only the label or a drawn part of the field that it touches. */
 function isPartOf(part: Match, field: Match): boolean {
   const opensList = field.node.role === "button" && field.element.matches("[aria-haspopup]");
   const isField = FIELD.test(field.node.role) || opensList || field.node.role === "tablist";
   if (!isField) return false;
-  const isOnlyLabel =
-    (part.element.localName.endsWith("label") || part.element.matches("[part~=label]")) && !part.node.states?.type;
-  if (!isOnlyLabel && /group|tablist/.test(field.node.role)) return false;
-  const isNamedAlike = isOnlyLabel ? field.rank < RANK.partOfOther : field.rank <= part.rank;
+  if (!isOnlyLabel(part) && /group|tablist/.test(field.node.role)) return false;
+  const isNamedAlike = isOnlyLabel(part) ? field.rank < RANK.partOfOther : field.rank <= part.rank;
   const { left, top, right, bottom } = part.element.getBoundingClientRect();
   const reach = { left: left - TOUCH_PX, top: top - TOUCH_PX, right: right + TOUCH_PX, bottom: bottom + TOUCH_PX };
   return isNamedAlike && meets(field.element.getBoundingClientRect(), reach);
@@ -189,10 +191,13 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
     if (isControl && isBehind(element)) rank += BEHIND_MODAL;
     found.push({ node, element, rank });
   }
-  const isUnsettled = found.every(({ rank }) => isControl && step.prefersFields && rank % BEHIND_MODAL >= RANK.start);
-  if (isControl && !step.role && isUnsettled) {
+  const isLabel = (match: Match): boolean => match.node.role === "clickable" && isOnlyLabel(match);
+  const isDoubtful = (match: Match): boolean => match.rank % BEHIND_MODAL >= RANK.start || isLabel(match);
+  if (isControl && !step.role && found.every((each) => step.prefersFields && isDoubtful(each))) {
     const isWholeName = (text: string): boolean => (rankOf({ role: "label", name: text }) ?? Infinity) <= RANK.whole;
-    for (const element of besideLabels(scopes, isWholeName)) {
+    const beside = besideLabels(scopes, isWholeName);
+    if (beside.size > 0) found = found.filter((each) => !isLabel(each));
+    for (const element of beside) {
       const rank = RANK.besideLabel + (isBehind(element) ? BEHIND_MODAL : 0);
       found.push({ node: { role: names.role(element) ?? "clickable", id: idOf(element) }, element, rank });
     }

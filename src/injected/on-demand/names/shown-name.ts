@@ -1,7 +1,7 @@
 // Decides the name under which an element is shown. Snapshots print it, and locators and suggestions go by it.
 import { normalize } from "../../../core/text.ts";
 import { withoutGlyphs, withoutIcons } from "../../aria/icons.ts";
-import { drawnToggle } from "../../dom/drawn-toggle.ts";
+import { drawnToggle, toggleBefore } from "../../dom/drawn-toggle.ts";
 import { isNativeToggle } from "../../dom/states.ts";
 import { attribute, flatParent, rootOf, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible } from "../../dom/visibility.ts";
@@ -36,8 +36,8 @@ export function ownLabel(element: Element): string {
 }
 
 /** A real checkbox or radio button has the name already, which its drawn part would only make ambiguous. */
-function isFaceOfToggle(element: Element): boolean {
-  const labelled = element.closest("label")?.control;
+export function isFaceOfToggle(element: Element): boolean {
+  const labelled = toggleBefore(element) ?? element.closest("label")?.control;
   if (labelled && labelled !== element && isNativeToggle(labelled) && isVisible(labelled)) return true;
   return selfAndAncestors(flatParent(element)).some(({ role }) => TOGGLE.test(role ?? ""));
 }

@@ -24,6 +24,7 @@ const BUTTONS = "button,summary,[role=button],[role=tab],[role=alert],[role=opti
 const SPARE_PX = 30;
 const TALLEST_CHIP_PX = 40;
 const MOST_NODES = 80;
+const REMOVER = /[-_](close|clear|remove|delete)( |$)/i;
 const ARROW = /chevron|caret|arrow[-_]?(down|drop)|angle-down|expand[-_]more|[▾▼▿▽⌄⏷]/i;
 
 /** Whether it is drawn as a closed dropdown, whose text is its value and not its name. */
@@ -32,6 +33,7 @@ export function looksLikeDropdown(element: Element): boolean {
   if (/^(listbox|dialog|tree)$/.test(attribute(element, "aria-haspopup") ?? "")) return true;
   const classes = attribute(element, "class") ?? "";
   if (/item|option|link|chip( |$)/i.test(classes) || element.getElementsByTagName("*").length > 12) return false;
+  if (REMOVER.test(classes) && element.clientWidth < TALLEST_CHIP_PX) return false;
   if (/(^|[\s_-])(select(?!-(none|all|text))|dropdown|picker|combo(box)?)($|[\s_-])/i.test(classes)) return true;
   const style = getComputedStyle(element);
   const hasBorder = parseFloat(style.borderLeftWidth) > 0 && parseFloat(style.borderBottomWidth) > 0;

@@ -14,7 +14,7 @@ import { isStruck } from "../inline-marks.ts";
 import { letters } from "../letters.ts";
 import { withoutMarks } from "../names/caption.ts";
 import type { NameLookup } from "../names/name-lookup.ts";
-import { ownLabel, shownName, type ShownName } from "../names/shown-name.ts";
+import { isFaceOfToggle, ownLabel, shownName, type ShownName } from "../names/shown-name.ts";
 import { isSelectedByClass, isSelectedByColour } from "../unlabelled-hints.ts";
 import type { Context } from "./context.ts";
 import { linkTarget, propertiesOf, roleStates } from "./properties.ts";
@@ -130,6 +130,8 @@ export function isNeedless(
   const input = node.role === "clickable" && !node.name && toggleBefore(element);
   // The input has its own line, and is large enough to take the click.
   if (input && input.clientWidth > 8) return isVisible(input);
+  if (node.role === "clickable" && !node.name && !input && node.states?.type && content.length === 0)
+    return isFaceOfToggle(element);
   const hasState = Object.keys(node.states ?? {}).some((state) => state !== "focused");
   if (node.role !== "clickable" || element.localName === "summary" || hasState) return false;
   const [only] = content;

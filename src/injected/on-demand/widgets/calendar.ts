@@ -36,7 +36,7 @@ export interface Calendar {
 }
 
 const ABOUT_DATES = /(?<!up|vali|candi)date|calendar|picker|📅/i;
-const NAMED_ARROW = /(\b|_)(prev(ious)?|next)(\b|_)/i;
+const NAMED_ARROW = /(\b|_)(prev(ious)?|next)(\b|_)|^(?=.*(arrow|chevron)).*[-_](left|right)\b/i;
 
 let shownBefore = new WeakSet<Element>();
 let popup: Element | undefined;

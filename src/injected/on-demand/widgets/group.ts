@@ -70,7 +70,7 @@ export function readGroup(elementId: number): GroupControl[] | null {
     flatContains(drawn.parentElement!, control) &&
     (isUnseen(control) || (drawn.role === "combobox" && isArrow(control)));
   const controls = all
-    .filter((each) => !isInPopup(each))
+    .filter((each) => !isInPopup(each) && !each.matches(":is([role=radio],[role=checkbox],[role=switch]) input"))
     .filter((each) => !dropdowns.some((main) => main !== each && (flatContains(main, each) || isSecond(each, main))))
     .flatMap((each) => describe(cache, each) ?? []);
   const isOneWidget =

@@ -1,0 +1,102 @@
+// fillForm finds a widget by the text before it, whatever its library calls it.
+import { check } from "../../support/outcomes.js";
+import { browserSuite } from "../../support/suite.js";
+
+const test = browserSuite("captions");
+const under = (caption, html) => `<div><div>${caption}</div><div>${html}</div></div>`;
+const AMOUNT = `<input aria-label="number picker" oninput="model = value">`;
+const radios = (draw) =>
+  ["Small", "Large"].map((size) => draw(size, `type=radio name=size onchange="model = '${size}'"`)).join("");
+const large = () => page.fillForm({ Size: "Large" });
+
+test.full("a widget with a name of its library's is found by the plain text above it", (context) =>
+  check(context, [
+    ["a field", under("Amount", AMOUNT), () => page.fillForm({ Amount: 42 }), "42"],
+    [
+      "a switch whose own words are its state",
+      `<div><div>Active</div><label><input type=checkbox hidden onchange="model = checked">Off On</label></div>`,
+      () => page.fillForm({ Active: true }),
+      true,
+    ],
+    [
+      "a list that is always open",
+      under(
+        "Size",
+        `<ul role=listbox><li role=option>Small<li role=option onclick="ariaSelected = model = true">Large</ul>`,
+      ),
+      large,
+      true,
+    ],
+    [
+      "a title over several fields",
+      under("Amount", AMOUNT + AMOUNT),
+      () => page.fillForm({ Amount: 42 }),
+      null,
+      /no such control/,
+    ],
+    [
+      "a field that has a label",
+      under("Amount", `<label>Note <input oninput="model = value"></label>`),
+      () => page.fillForm({ Amount: 42 }),
+      null,
+      /no such control/,
+    ],
+    [
+      "a text before something that is only clickable",
+      under("Size", `<b style=cursor:pointer onclick="model = 'deleted'">Delete</b>`),
+      large,
+      null,
+      /no such control/,
+    ],
+  ]),
+);
+
+test.full("a part of a widget does not take its caption", (context) =>
+  check(context, [
+    [
+      "the face of a radio button",
+      under(
+        "Size",
+        radios(
+          (
+            size,
+            input,
+          ) => `<div style=display:flex><input id=${size} ${input} style=position:absolute;opacity:0><div class=radio-face
+            style="cursor:pointer;width:18px;height:18px;border:1px solid"></div><label for=${size}>${size}</label></div>`,
+        ),
+      ),
+      large,
+      "Large",
+    ],
+    [
+      "an input inside a radio button",
+      under(
+        "Size",
+        `<div role=radiogroup>${radios(
+          (size, input) =>
+            `<label role=radio aria-checked=false onchange="ariaChecked = true"><input ${input}>${size}</label>`,
+        )}</div>`,
+      ),
+      large,
+      "Large",
+    ],
+    [
+      "a legend that takes clicks",
+      `<div><legend style=cursor:pointer>Size</legend><div>${radios((size, input) => `<label><input ${input}>${size}</label>`)}</div></div>`,
+      large,
+      "Large",
+    ],
+    [
+      "the cross of a chip",
+      under(
+        "Colors",
+        `<div class=select style="cursor:pointer;width:240px;border:1px solid" onclick="window.model ??= 'opened'"><span>Red</span><i
+          class=select-tag-close style="display:inline-block;width:8px;height:8px" onclick="model = 'removed'"></i></div>`,
+      ),
+      () => page.control("Colors").click(),
+      "opened",
+    ],
+  ]),
+);
+
+test.run();
