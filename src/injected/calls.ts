@@ -23,6 +23,7 @@ export { reportNextPaste, writeClipboard } from "./input/clipboard.ts";
 export { endFill } from "./input/fill.ts";
 export { endFocusGuard, guardFocus } from "./input/focus-guard.ts";
 export { afterPress, endHitCheck, wasClickLost } from "./input/hit-target.ts";
+export { refocusLeftField } from "./input/leaving.ts";
 export { takeRejectedDrop } from "./input/rejected-input.ts";
 export { fillSecret, hasFocusedField, typeSecret } from "./input/secret-fields.ts";
 export { hideOverlay, showOverlay } from "./overlay.ts";

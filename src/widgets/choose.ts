@@ -19,6 +19,7 @@ import type { PageElement } from "../tab/world.ts";
 import { chooseInDropdown } from "./dropdown.ts";
 import { ask, pollWhileBusy } from "./gestures.ts";
 import { OptionPopup } from "./option-popup.ts";
+import { confirmStillChecked } from "./toggle-group.ts";
 import { setChecked } from "./toggle.ts";
 
 interface Offer extends Labelled {
@@ -96,14 +97,17 @@ export async function chooseOptions(
   const controls = await ask(element, "readGroup");
   if (controls?.length === 0) return { blocked: "found no dropdown, radio button or checkbox in it" };
   if (!controls) return await chooseInDropdown(element, target, wanted, force);
-  const labels: string[] = [];
+  const offers: Offer[] = [];
   for (const each of wanted) {
-    const { label, control } = await findOffer(element, each);
+    const offer = await findOffer(element, each);
+    const { label, control } = offer;
     const own: Target = { frame: element.frame, steps: [{ kind: "element", id: control.id }] };
     const byName: Step = { kind: "control", name: toPattern(label, true, "a label"), prefersFields: true };
     if (control.kind !== "toggle") await select(own, label);
     else await setChecked(world.progress, own, true, {}, { ...target, steps: [...target.steps, byName] });
-    labels.push(label);
+    offers.push(offer);
   }
-  return labels;
+  const toggles = offers.flatMap(({ control }) => (control.kind === "toggle" ? control : []));
+  if (toggles.length > 0 && offers.length > 1 && world.canAnswer) await confirmStillChecked(element, toggles);
+  return offers.map(({ label }) => label);
 }

@@ -11,7 +11,7 @@ import { settle, settleIfNeeded } from "../tab/settle.ts";
 import type { PageElement } from "../tab/world.ts";
 import { stillThere } from "./driver.ts";
 import { ask } from "./gestures.ts";
-import { setChecked } from "./toggle.ts";
+import { keepOnly } from "./toggle-group.ts";
 
 export type Verb = "fill" | "selectOption" | "setChecked" | "setInputFiles";
 
@@ -67,14 +67,6 @@ export class FormFiller {
     return settleIfNeeded(this.#progress, this.#scope.frame.tab, { limitMs: SETTLE_MS, staleAfterMs: SETTLE_MS });
   }
 
-  /** A group of checkboxes ends with exactly those given. */
-  async #uncheckOthers(group: PageElement, kept: string[]): Promise<void> {
-    const { frame } = group;
-    for (const control of (await ask(group, "readGroup")) ?? [])
-      if (control.isChecked && !kept.includes(control.labels[0]!))
-        await setChecked(this.#progress, { frame, steps: [{ kind: "element", id: control.id }] }, false, {});
-  }
-
   /** Gives false if the control is not ready for its value yet. */
   async #trySet(entry: FormEntry): Promise<boolean> {
     const element = await findOne(this.#progress, entry.target);
@@ -83,6 +75,7 @@ export class FormFiller {
     if (control.isDisabled) return false;
     const value = Array.isArray(entry.value) ? entry.value.map(asText) : asText(entry.value);
     const verb = verbFor(control, value);
+    const choices = control.kind === "group" && Array.isArray(value) && (await ask(element, "readGroup"));
     this.#progress.liftDeadline();
     const asFreeText = (error: unknown): Promise<unknown> => {
       const isUnlisted = error instanceof WrongGuessError && control.kind === "suggesting" && typeof value === "string";
@@ -97,7 +90,7 @@ export class FormFiller {
       await this.#settle();
       return true;
     }
-    if (control.kind === "group" && Array.isArray(value)) await this.#uncheckOthers(element, result as string[]);
+    if (choices) await keepOnly(element, choices, result as string[]);
     const current = await stillThere(element, entry.target);
     const isReadable = current && (typeof value !== "object" || Array.isArray(value) || isRegExp(value));
     this.#done.set(entry, {

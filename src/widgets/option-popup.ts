@@ -39,6 +39,7 @@ export class OptionPopup {
   searchId: number | undefined;
   readonly #field: PageElement;
   readonly #dropdown: Dropdown;
+  readonly #newTags = new Set<string>();
   #submenus: Submenus | undefined;
   #hasOpened = false;
 
@@ -47,8 +48,17 @@ export class OptionPopup {
     this.#dropdown = dropdown;
   }
 
+  /** The tags that have been made may stand below the field, where options would. */
+  async #readOptions(): Promise<OptionList> {
+    const list = await ask(this.#field, "readOptions");
+    return {
+      ...list,
+      options: list.options.filter(({ label, isSelected }) => isSelected || !this.#newTags.has(label)),
+    };
+  }
+
   readonly read = async (): Promise<OptionList> => {
-    this.list = await ask(this.#field, "readOptions");
+    this.list = await this.#readOptions();
     const { options, isMultiple, scroll } = this.list;
     const marked = options.filter((each) => each.isSelected && !each.isCommand && each.left === options[0]!.left);
     // Not every list for several says so. Of two that are marked, one may be only highlighted.
@@ -69,7 +79,7 @@ export class OptionPopup {
   /** A choice may open a dialog, whose lines are no options. */
   async isOpen(): Promise<boolean> {
     const known = new Set(this.seen.keys());
-    const { options } = await ask(this.#field, "readOptions");
+    const { options } = await this.#readOptions();
     return options.filter(({ label }) => known.has(label)).length * 2 > options.length;
   }
 
@@ -123,6 +133,7 @@ export class OptionPopup {
     this.#dropdown.takesTags ||= hasChips && hasNoOptions;
     if (!this.#dropdown.takesTags || this.list.searchId === undefined) return false;
     if (this.queries.at(-1) !== text) await this.#search(text, text);
+    this.#newTags.add(text);
     return this.list.options.length === 0 || this.list.options.some((option) => echoes(option, text));
   }
 

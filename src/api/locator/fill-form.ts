@@ -16,7 +16,7 @@ export type FormValue =
 
 function setControl(spec: LocatorSpec, verb: Verb, value: unknown, options?: WaitOptions): Promise<unknown> {
   if (verb !== "fill" || typeof value !== "string") return create.locator(spec)[verb](value as never, options);
-  // Unlike `fill`, it leaves every field, since no key is to follow.
+  // Unlike `fill`, it leaves every field, so that no list of suggestions stays open.
   return runCall("locator.fill", [value], () =>
     callOn(spec, "fill", "input", [options], (progress, target) => fill(progress, target, value, { leaves: true })),
   );

@@ -6,6 +6,7 @@ import type { Progress } from "../../core/progress.ts";
 import type { Point } from "../../core/shared/geometry.ts";
 import { describeType } from "../../core/text.ts";
 import type { TabSet } from "../../session/tab-set.ts";
+import { askFrames } from "../../tab/settle.ts";
 import type { Tab } from "../../tab/tab.ts";
 import { BUTTON } from "../option-schemas.ts";
 import { Secret } from "../secret.ts";
@@ -77,7 +78,10 @@ export class Keyboard extends TabPart {
     checkValue("keyboard.press: the key", key, "string");
     checkOptions("keyboard.press", options, { delay: "number", ...LABEL });
     const chord = parseChord(key);
-    await input(this[TABS], "keyboard.press", (devices, batch) => devices.press(batch, chord, options?.delay));
+    await withInput(this[TABS], "keyboard.press", async (progress, tab) => {
+      if (key.endsWith("Enter")) await askFrames(progress, tab.frames(), (world) => world.call("refocusLeftField"));
+      await sendInput(progress, tab.mainFrame, (devices, batch) => devices.press(batch, chord, options?.delay));
+    });
   }
 
   /**

@@ -12,7 +12,9 @@ export function withoutGlyphs(text: string): string {
 
 /** The word that an icon font turns into a picture, if the element holds one. */
 export function ligatureOf(element: Element): string | undefined {
-  const word = element.firstElementChild ? undefined : /^[a-z\d_]{2,}$/.exec(element.textContent.trim())?.[0];
+  if (element.firstElementChild) return undefined;
+  // A style sheet may write the word from an attribute.
+  const word = /^[a-z\d_]{2,}$/.exec(element.textContent.trim() || (element.getAttribute("data-icon") ?? ""))?.[0];
   if (!word) return undefined;
   const isIconFont =
     element.matches("[class*=material-icons],[class*=material-symbols]") ||
@@ -22,7 +24,8 @@ export function ligatureOf(element: Element): string | undefined {
 
 /** A name without the icons around its words. One that has no words stays as it is. */
 export function withoutIcons(name: string, element?: Element): string {
-  let words = withoutGlyphs(name);
+  // An icon font's character counts as content, which keeps the title out of the accessible name.
+  let words = withoutGlyphs(name) || (name && normalize(element?.getAttribute("title") ?? ""));
   const hasParts = element?.firstElementChild && !element.hasAttribute("aria-label");
   for (const part of hasParts ? element.querySelectorAll("*").values().take(MOST_PARTS) : []) {
     // An icon's `alt` often repeats the words after it.

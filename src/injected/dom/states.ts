@@ -73,7 +73,9 @@ function tristate(value: string | null): boolean | "mixed" {
 /** Undefined for an element that cannot be checked. */
 export function checkedState(element: Element, role = domRole(element)): boolean | "mixed" | undefined {
   if (isNativeToggle(element)) return element.indeterminate ? "mixed" : element.checked;
-  return STATE_ROLES.checked.includes(role ?? "") ? tristate(attribute(element, "aria-checked")) : undefined;
+  if (!STATE_ROLES.checked.includes(role ?? "")) return undefined;
+  // A checkbox that is made of a button may state it as a button does.
+  return tristate(attribute(element, "aria-checked") ?? attribute(element, "aria-pressed"));
 }
 
 /** The states that the role has. Where Chrome's tree leaves one out, scripts expect `false`. */

@@ -36,7 +36,16 @@ import {
   unusable,
 } from "./forms.ts";
 import { areScriptsEnabled } from "./hit-target.ts";
-import { beforeFocusing, DAYS, DEFERRED_MS, hasNewTimer, LeavingTrial, microtasks, watchLeaving } from "./leaving.ts";
+import {
+  beforeFocusing,
+  DAYS,
+  DEFERRED_MS,
+  hasNewTimer,
+  LeavingTrial,
+  microtasks,
+  rememberLeaving,
+  watchLeaving,
+} from "./leaving.ts";
 
 /** What takes text in a way of its own. */
 export type WidgetKind =
@@ -335,6 +344,7 @@ export async function leaveFilled(element: Element): Promise<FillOutcome> {
   const leftAt = performance.now();
   const trial = LeavingTrial.of(field, wanted);
   watchLeaving();
+  if (leaves) rememberLeaving();
   field.blur();
   await microtasks();
   for (const wait of deferredWork(leftAt)) await wait();

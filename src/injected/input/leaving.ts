@@ -44,12 +44,26 @@ export function takesTags(field: Element): boolean {
 /** The field that has the focus from a click on it or from being filled, and not from the page. */
 let focusedByUs: Element | undefined;
 
-/** The field that the script has last given a value. */
-export const lastFilled = shared<{ field?: WeakRef<Element> }>("lastFilled", {});
+/** The field that the script has last given a value. It `isLeft` from when we took its focus until the next click or focus. */
+export const lastFilled = shared<{ field?: WeakRef<Element>; isLeft?: boolean }>("lastFilled", {});
 
 export function beforeFocusing(field: Element): void {
   lastFilled.field = new WeakRef(field);
   if (focusedElement() !== field) focusedByUs = field;
+}
+
+function forgetLeaving(): void {
+  lastFilled.isLeft = false;
+}
+
+export function rememberLeaving(): void {
+  lastFilled.isLeft = true;
+  for (const type of ["pointerdown", "focusin"]) addEventListener(type, forgetLeaving, { capture: true, once: true });
+}
+
+/** An Enter right after `fillForm` is meant for its last field, which it has left. */
+export function refocusLeftField(): void {
+  if (lastFilled.isLeft && document.hasFocus()) (lastFilled.field?.deref() as HTMLElement | undefined)?.focus();
 }
 
 /** Unlike a modal, it may close when the focus leaves it. */

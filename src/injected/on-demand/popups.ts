@@ -6,6 +6,7 @@ import { elementOver, floatsApartFrom, isConcealed, isVisible } from "../dom/vis
 import { isCutOff, nextFrame } from "../input/actionability.ts";
 import { TAG_INPUT } from "../input/leaving.ts";
 import { findModal } from "./modal.ts";
+import { iconName } from "./unlabelled-hints.ts";
 
 export const OPTIONS = "[role=option],[role^=menuitem],[role=treeitem],[role=radio],[role=tab]";
 export const LISTS = "[role=listbox],[role=menu],[role=radiogroup],[role=tree],[role=tablist]";
@@ -137,7 +138,8 @@ export function leaveWidget(id: number): boolean {
 export function isConfirmation(element: Element): boolean {
   if (!element.matches("button,a,[role=button],span[class*=btn]:not(button *,a *)") || looksDisabled(element))
     return false;
-  return CONFIRMING.test(normalize(element.textContent) || (element.ariaLabel ?? ""));
+  const words = normalize(element.textContent) || element.ariaLabel;
+  return words && words !== "check" ? CONFIRMING.test(words) : iconName(element) === "check";
 }
 
 /** A form is submitted as the default action of Enter's `keypress`. This lasts for one key. */

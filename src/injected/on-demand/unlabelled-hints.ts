@@ -19,6 +19,12 @@ const ICON_STYLE =
 const MARKED_AS_SELECTED =
   /(?<!(?:not|un|non|in|no)[-_]?)(?:^|[\s_-])(?:selected|active|current|checked|chosen|on)(?=$|\s|_)/i;
 
+function isOnOtherPictures(icon: Element, name: string): boolean {
+  if (icon.localName !== "svg" || !/icon$/i.test(name)) return false;
+  const [first, second] = document.getElementsByClassName(name);
+  return [first, second].some((other) => other?.localName === "svg" && other.innerHTML !== icon.innerHTML);
+}
+
 /** The name of the picture in an icon: that of its sprite, its class, its ligature or its file. */
 export function iconName(element: Element): string | undefined {
   const parts = [
@@ -37,8 +43,11 @@ export function iconName(element: Element): string | undefined {
       (each.localName.endsWith("icon") ? (attribute(each, "name") ?? attribute(each, "icon")) : undefined)
     );
   };
+  // Of "ui-icon ui-icon-close", the first only names the library.
   const byClass = (each: Element): string | undefined =>
     [...each.classList, attribute(each, "data-testid") ?? ""]
+      .filter((name) => !isOnOtherPictures(each, name))
+      .sort((a, b) => Number(/icon$/i.test(a)) - Number(/icon$/i.test(b)))
       .map((name) => ICON_CLASS.exec(name)?.slice(1).join(""))
       .find((name) => name && !ICON_STYLE.test(name) && !/^(oct|cod|ant|glyph|MuiSvg|ag|el|v|q)$/.test(name));
   const name = parts.map(nameOf).find(Boolean) ?? parts.reverse().map(byClass).find(Boolean);

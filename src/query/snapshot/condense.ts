@@ -123,12 +123,13 @@ function isBlank(node: OutlineNode): boolean {
   );
 }
 
-/** Whether a node adds nothing to its parent or its neighbour: a tab's own link, a bar between links, a field's arrow. */
+/** Whether a node adds nothing to its parent or its neighbour: a tab's own link, a link's double, a bar between links, a field's arrow. */
 function isTrim(node: OutlineNode, parent: OutlineNode, before: OutlineNode | undefined): boolean {
   const { role, name, text, states, children } = node;
   if (children || node.isCode || parent.role === "row") return false;
   if (role === "text") return before?.id !== undefined && /^[|·•]$/.test(text ?? "");
-  if (name) return role === "link" && parent.role === "tab" && name === parent.name;
+  const isSameLink = before?.role === "link" && before.name === name && !!before.url && before.url === node.url;
+  if (name) return role === "link" && (isSameLink || (parent.role === "tab" && name === parent.name));
   return !text && TEXT_FIELD.test(before?.role ?? "") && OPENS_FIELD.test(String(states?.class));
 }
 
@@ -182,9 +183,10 @@ function withoutLayout(node: OutlineNode): OutlineNode[] {
     return isList ? [Object.assign(node, { children: undefined }), ...content] : content;
   }
   const isControl = ({ id, children }: OutlineNode): boolean => id !== undefined && !children;
-  if (node.role === "listitem" && !node.name && !node.text && content.length === 1) {
+  if (/^(listitem|menuitem|treeitem)$/.test(node.role) && !node.text && content.length === 1) {
     const [entry] = content as [OutlineNode];
-    if (isControl(entry)) return [Object.assign(entry, { states: { ...entry.states, ...node.states } })];
+    const isSame = node.role === "listitem" ? !node.name : node.name === entry.name;
+    if (isSame && isControl(entry)) return [Object.assign(entry, { states: { ...entry.states, ...node.states } })];
   }
   if (node.role === "list" && isWrapper(node) && content.every(isControl)) return content;
   if (node.role === "tabpanel" && !node.name && !node.text && !node.states && node.id === undefined) return content;

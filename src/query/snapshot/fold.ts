@@ -85,7 +85,8 @@ function foldRun(run: Line[][]): Line[] {
   let size = 0;
   for (const [index, block] of inner.entries()) {
     size += sizeOf(block);
-    if (block[0]!.node.unread || (size > RUN_CHARS && index >= FIRST_ROWS && !exceptions.has(block))) folded.add(block);
+    const isSpare = size > RUN_CHARS || block.every(({ node: each }) => each.states?.class && !each.name && !each.text);
+    if (block[0]!.node.unread || (isSpare && index >= FIRST_ROWS && !exceptions.has(block))) folded.add(block);
   }
   if (sizeOf([...folded].flat()) < RUN_CHARS / 2) return inner.flat();
   return runsOf(inner, (block) => folded.has(block)).flatMap((part) =>

@@ -267,4 +267,19 @@ test("markdown cuts the menus first, goes on from a cut, and gives a section", a
   assert.match(error, /no heading matches "Prices".*"Guide", "Part 0"/);
 });
 
+test.full(
+  "a look leaves out wrappers, doubles, spacers, skip links and a run of blank squares",
+  async ({ ego, open }) => {
+    await open(`<ul style="position:absolute;height:1px;overflow:hidden"><li><a href=/page#main>Skip to content</a></ul>
+    <div role=menu><div role=menuitem><button disabled>Reply</button></div><div role=menuitem class=spacer>&nbsp;</div></div>
+    <section aria-label=Author><a href=/ada><img alt=ada width=9 height=9></a><a href=/ada>ada</a></section>
+    <div>${repeat(60, () => "<b class=day style='cursor:pointer;display:inline-block;width:9px;height:9px;background:green'></b>")}</div>`);
+    const look = await ego.value(() => page.look());
+    assert.doesNotMatch(look, /Skip|menuitem|spacer/);
+    assert.match(look, /button "Reply" \[ref=\d+\] \[disabled\]/);
+    assert.equal(look.match(/link "ada"/g).length, 1);
+    assert.match(look, /… 58 more/);
+  },
+);
+
 test.run();

@@ -6,6 +6,7 @@ import { browserSuite } from "../../support/suite.js";
 const test = browserSuite("names");
 const BOX = "display:inline-block;width:12px;height:12px;border:1px solid";
 const POINTER = "cursor:pointer";
+const ICONS = "<style>i { font-family: 'Material Symbols' } i:after { content: attr(data-icon) }</style>";
 const toggle = (left) =>
   `<div style="${POINTER};position:relative;width:40px;height:20px;border-radius:10px;background:#ccc"><div style="position:absolute;left:${left}px;top:2px;width:16px;height:16px"></div></div>`;
 
@@ -95,6 +96,17 @@ const SHOWN = [
     'clickable "Status": Open',
   ],
   ["<button><i class=material-icons>delete</i> Remove</button>", 'button "Remove"'],
+  [`${ICONS}<button><i data-icon=delete></i> Remove</button>`, 'button "Remove"'],
+  [
+    `${ICONS}<button role=checkbox aria-pressed=true><i data-icon=check_box></i></button>`,
+    'checkbox [checked] [icon="check_box"]',
+  ],
+  ["<style>a:before { content: '\\f049' }</style><a role=button title='First page'></a>", 'button "First page"'],
+  [
+    "<label for=a>Quota</label><label style='display:inline-block;width:30px;height:9px'><input id=a type=checkbox hidden></label>",
+    'clickable "Quota" [type=checkbox]',
+  ],
+  ["<button><i class='ui-icon ui-icon-close'></i></button>", 'button [icon="close"]'],
   [
     `<p style="${POINTER}"><span class="box checked" style="${BOX}"></span> Mon<p style="${POINTER}"><span class=box style="${BOX}"></span> Tue`,
     'clickable "Mon" [type=checkbox] [checked]',
@@ -155,6 +167,10 @@ const row = (name) => `<tr><td>${name}<td><button id="${name}">Edit</button>`;
 
 /** Each page, with locators and the ids of what they match. */
 const FOUND = [
+  [
+    "<div><nav><a id=a href=/all>Issues</a></nav><div><a href=/code>Code</a> <a id=b href=/own>Issues 4</a></div></div>",
+    { 'control("Issues", { in: "Code" })': "b" },
+  ],
   [
     "<div>Email</div><input id=a><label>Email <input id=b></label><div>Note:</div><textarea id=c></textarea>",
     {

@@ -99,4 +99,40 @@ test.full("a part of a widget does not take its caption", (context) =>
   ]),
 );
 
+const labelled = (label, html) =>
+  `<div><div class=field-label><button style="border:0;background:none" onclick="model = 'menu'">${label}</button></div><div>${html}</div></div>`;
+
+test.full("a label may be a button, an icon is no field, and a row's text names its box", (context) =>
+  check(context, [
+    ["text", labelled("Name", `<input oninput="model = value">`), () => page.fillForm({ Name: "Ada" }), "Ada"],
+    [
+      "a checkbox that says it is pressed",
+      labelled(
+        "Active",
+        `<button role=checkbox aria-pressed=false onclick="ariaPressed = model = true">Enabled</button>`,
+      ),
+      () => page.fillForm({ Active: true }),
+      true,
+    ],
+    [
+      "a search icon",
+      `<button class=material-icons onclick="model = 'icon'">search</button><input placeholder="Search items" oninput="model = value">`,
+      () => page.fillForm({ Search: "pear" }),
+      "pear",
+    ],
+    [
+      "a link whose row's box is named after it",
+      `<input type=checkbox aria-label="Select Slow search box"> <a href=# onclick="model = 'opened'">Slow search box</a>`,
+      () => page.control("Slow search").click(),
+      "opened",
+    ],
+    [
+      "a row",
+      `<table>${["read", "write"].map((name) => `<tr><td><input type=checkbox aria-label=Select onchange="model = '${name}'"><td>${name}`).join("")}</table>`,
+      () => page.fillForm({ write: true }),
+      "write",
+    ],
+  ]),
+);
+
 test.run();

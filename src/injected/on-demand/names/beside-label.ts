@@ -6,7 +6,7 @@ import { invitesPointer } from "../../dom/states.ts";
 import { flatChildren, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible, shownElements } from "../../dom/visibility.ts";
 import { DRAWN_SLIDERS } from "../../input/fields.ts";
-import { FIELDS } from "./text-runs.ts";
+import { FIELDS, isLabelButton } from "./text-runs.ts";
 
 const LABELS = "label,legend,[class*=label i]:not(:has(label,[class*=label i]))";
 /** Their text is a title, a value or the name of another control. */
@@ -32,6 +32,9 @@ function controlIn(box: Element, isLabelled: boolean): Element | undefined {
   if (all.length === 1 && box.matches("label,[aria-haspopup]")) return box;
   const drawn = shown.find((each) => each.matches(`${CHOICES},${DRAWN_SLIDERS}`));
   if (drawn || !isLabelled) return drawn;
+  const buttons = shown.filter((each) => each.matches("button:not(button *)"));
+  if (buttons.length > 1 && buttons.every(({ ariaPressed }) => ariaPressed)) return box;
+  if (buttons.length === 1 && buttons[0]!.clientWidth > box.clientWidth * 0.8) return buttons[0];
   // A value with a button or a link beside it is no field.
   const isClickable = (each: Element): boolean => invitesPointer(getComputedStyle(each));
   if (!shown.some(isClickable) || shown.some((each) => each.matches("label,button,a[href]"))) return undefined;
@@ -42,7 +45,8 @@ function controlBeside(label: Element): Element | undefined {
   const [named] = referencedElements(label, "for");
   if (named && isVisible(named)) return named;
   const isLabelled = label.matches(LABELS);
-  for (const each of selfAndAncestors(label, LABEL_LEVELS)) {
+  const button = label.closest("button,[role=button]");
+  for (const each of selfAndAncestors(button && isLabelButton(button) ? button : label, LABEL_LEVELS)) {
     const parent = flatParent(each);
     const siblings = (parent ? flatChildren(parent) : []).filter(isElement).filter(isVisible);
     const before = siblings[siblings.indexOf(each) - 1];
@@ -56,13 +60,20 @@ function controlBeside(label: Element): Element | undefined {
   return undefined;
 }
 
-export function besideLabels(scopes: Element[], isName: (text: string) => boolean): Set<Element> {
+/** The only checkbox or radio button of the row that has this text. */
+function toggleInRow(text: Element): Element | undefined {
+  const [toggle, other] = text.closest("tr,[role=row]")?.querySelectorAll(TOGGLES) ?? [];
+  if (!toggle || other) return undefined;
+  return [toggle, ...((toggle as HTMLInputElement).labels ?? [])].find(isVisible);
+}
+
+export function besideLabels(scopes: Element[], isName: (text: string) => boolean, isForToggle: boolean): Set<Element> {
   const cache = new DomCache(true);
   const beside = (selector: string): Element[] =>
     scopes
       .flatMap((scope) => cache.queryAll(scope, selector))
       .filter((each) => each.childElementCount < 5 && isName(normalize(each.textContent)) && isVisible(each))
-      .flatMap((label) => controlBeside(label) ?? []);
+      .flatMap((label) => controlBeside(label) ?? ((isForToggle && toggleInRow(label)) || []));
   const labelled = beside(LABELS);
   return new Set(labelled.length > 0 ? labelled : beside(`:not(:has(*),:empty,:is(${NO_LABELS}),:is(${NO_LABELS}) *)`));
 }

@@ -9,11 +9,13 @@ import { flatContains } from "../../dom/tree.ts";
 import { visibleText } from "../../dom/visible-text.ts";
 import { lastFilled } from "../../input/leaving.ts";
 import { isOver } from "../modal.ts";
+import { iconName } from "../unlabelled-hints.ts";
 import { besideLabels } from "./beside-label.ts";
 import { withoutMarks } from "./caption.ts";
 import { formOf, fullestForm, misfit } from "./form-choice.ts";
 import type { NameLookup } from "./name-lookup.ts";
 import { captionOfDrawnField } from "./shown-name.ts";
+import { isLabelButton } from "./text-runs.ts";
 import { controlsWithin } from "./within.ts";
 
 /** From the best way in which a name can match to the worst. */
@@ -98,6 +100,14 @@ function rankOfCaption(step: Exclude<NamedStep, { kind: "control" }>): (node: Ou
   };
 }
 
+/** A link to another page, or a bare icon. A dropdown may be a link to "#". */
+function takesNoValue({ role, name, states }: OutlineNode, element: Element): boolean {
+  if (role === "link") return element.matches(LEADS_AWAY);
+  const isPlain =
+    /^(button|clickable)$/.test(role) && !states?.type && !element.matches("[aria-haspopup],[aria-pressed]");
+  return isPlain && name !== undefined && name === iconName(element);
+}
+
 interface Match {
   node: OutlineNode;
   element: Element;
@@ -122,7 +132,8 @@ function isPartOf(part: Match, field: Match): boolean {
 
 /** Whether a checkbox only has its name from a link on its line, as the one that selects a row does. */
 function isNamedAfter(box: Match, link: Match): boolean {
-  if (!box.node.caption || !/^(link|clickable|treeitem)$/.test(link.node.role)) return false;
+  const hasItsName = box.node.caption ?? (link.node.name && box.node.name?.includes(link.node.name));
+  if (!hasItsName || !/^(link|clickable|treeitem)$/.test(link.node.role)) return false;
   const { top, bottom } = box.element.getBoundingClientRect();
   const line = { left: -Infinity, top, right: Infinity, bottom };
   return link.rank <= box.rank && !link.node.caption && meets(link.element.getBoundingClientRect(), line);
@@ -183,19 +194,22 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
     const { states = {} } = node;
     if (isControl && step.prefersFields && !FIELD.test(node.role) && !node.caption && !states.type) rank += 0.5;
     if (isControl && step.form) rank += misfit(node, element, step.form.value) / 16;
-    // A link to another page takes no value, so any field with the words comes first. A dropdown may be a link to "#".
-    if (isControl && step.form && node.role === "link" && element.matches(LEADS_AWAY)) rank += RANK.partOfOther;
+    if (isControl && step.form && takesNoValue(node, element)) rank += RANK.partOfOther;
     // A window's title bar often has the name of its main button.
     const isHandle = node.role === "clickable" && states.draggable;
     if (node.id === undefined || states.inert || states["aria-hidden"] || isHandle) rank += 0.25;
     if (isControl && isBehind(element)) rank += BEHIND_MODAL;
     found.push({ node, element, rank });
   }
-  const isLabel = (match: Match): boolean => match.node.role === "clickable" && isOnlyLabel(match);
+  const isForToggle = isControl && typeof step.form?.value === "boolean";
+  const isLabel = (match: Match): boolean =>
+    (match.node.role === "clickable" && isOnlyLabel(match)) ||
+    (isForToggle && match.node.role.endsWith("cell")) ||
+    isLabelButton(match.element);
   const isDoubtful = (match: Match): boolean => match.rank % BEHIND_MODAL >= RANK.start || isLabel(match);
   if (isControl && !step.role && found.every((each) => step.prefersFields && isDoubtful(each))) {
     const isWholeName = (text: string): boolean => (rankOf({ role: "label", name: text }) ?? Infinity) <= RANK.whole;
-    const beside = besideLabels(scopes, isWholeName);
+    const beside = besideLabels(scopes, isWholeName, isForToggle);
     if (beside.size > 0) found = found.filter((each) => !isLabel(each));
     for (const element of beside) {
       const rank = RANK.besideLabel + (isBehind(element) ? BEHIND_MODAL : 0);

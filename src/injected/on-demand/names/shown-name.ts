@@ -5,6 +5,7 @@ import { drawnToggle, toggleBefore } from "../../dom/drawn-toggle.ts";
 import { isNativeToggle } from "../../dom/states.ts";
 import { attribute, flatParent, rootOf, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible } from "../../dom/visibility.ts";
+import { iconName } from "../unlabelled-hints.ts";
 import { type Caption, withoutMarks } from "./caption.ts";
 import type { NameLookup } from "./name-lookup.ts";
 import { FIELDS, looksLikeDropdown } from "./text-runs.ts";
@@ -21,7 +22,7 @@ const FIELD = /^(textbox|searchbox|combobox|listbox|slider|spinbutton|radiogroup
 const TOGGLE = /^(checkbox|radio|switch)$/;
 /** These are ours, so ARIA gives them no name. */
 const NOT_ARIA = /^(clickable|editable|scrollable|overlay|shape|pdf|iframe|canvas|video|audio)$/;
-const HAS_ICONS = /^(button|link|tab|option|treeitem|menuitem.*|clickable)$/;
+const HAS_ICONS = /^(button|link|tab|option|treeitem|menuitem.*|clickable|heading)$/;
 
 /** A long tooltip explains a control that has a few words of its own, and does not name it. */
 function isExplained(element: Element): boolean {
@@ -36,7 +37,7 @@ export function ownLabel(element: Element): string {
 }
 
 /** A real checkbox or radio button has the name already, which its drawn part would only make ambiguous. */
-export function isFaceOfToggle(element: Element): boolean {
+function isFaceOfToggle(element: Element): boolean {
   const labelled = toggleBefore(element) ?? element.closest("label")?.control;
   if (labelled && labelled !== element && isNativeToggle(labelled) && isVisible(labelled)) return true;
   return selfAndAncestors(flatParent(element)).some(({ role }) => TOGGLE.test(role ?? ""));
@@ -119,7 +120,9 @@ function plainerName(element: Element, role: string, name: string): string | und
 export function shownName(names: NameLookup, element: Element, role: string, includeHidden = false): ShownName {
   if (role === "clickable" && isExplained(element)) return { name: "" };
   const stated = NOT_ARIA.test(role) ? ownLabel(element) : names.name(element, role, includeHidden);
-  const name = HAS_ICONS.test(role) || TOGGLE.test(role) ? withoutIcons(stated, element) : withoutGlyphs(stated);
+  const words = HAS_ICONS.test(role) || TOGGLE.test(role) ? withoutIcons(stated, element) : withoutGlyphs(stated);
+  const isStateIcon = TOGGLE.test(role) && words.includes("_") && words === iconName(element);
+  const name = isStateIcon ? "" : words;
   const caption =
     captionFor(names, element, role, name)?.text ?? labelOfRadio(element) ?? plainerName(element, role, name);
   return caption ? { name: withoutMarks(caption), caption } : { name };

@@ -52,6 +52,18 @@ export function looksLikeDropdown(element: Element): boolean {
   return !!words && !hasLike && right - words.right > words.left - left + SPARE_PX;
 }
 
+/** A label may open its field's menu or help, and still looks like text. */
+export function isLabelButton(element: Element): boolean {
+  if (!element.matches(":is(button,[role=button]):is([class*=label i]>*,[class*=label i]>*>*):not(label *)"))
+    return false;
+  const { backgroundColor, borderBottomWidth } = getComputedStyle(element);
+  const isBare = backgroundColor === "rgba(0, 0, 0, 0)" && parseFloat(borderBottomWidth) === 0;
+  const label = element.parentElement!.closest("[class*=label i]")!;
+  return (
+    isBare && /\p{L}/u.test(element.textContent) && normalize(label.textContent) === normalize(element.textContent)
+  );
+}
+
 /** A chosen value that stands before its field, with a control that removes it. */
 function isChip(element: Element, style: CSSStyleDeclaration): boolean {
   const isRounded = parseFloat(style.borderTopLeftRadius) > 0 && parseFloat(style.borderTopRightRadius) > 0;
@@ -100,8 +112,8 @@ export function neighboursOf(
       node.matches(FIELDS) ||
       (node instanceof HTMLLabelElement && (node.control ?? (!takesClickable && drawnToggle(node)))) ||
       (isClickable && (looksLikeDropdown(node) || node.querySelector("[role=slider]")));
-    const isSkipped =
-      isField || isMasked(style) || isChip(node, style) || node.matches(BUTTONS) || (isClickable && !takesClickable);
+    const isControl = (node.matches(BUTTONS) || (isClickable && !takesClickable)) && !isLabelButton(node);
+    const isSkipped = isField || isMasked(style) || isChip(node, style) || isControl;
     const breaks = isSkipped || node.localName === "br" || !/^(inline|contents)$/.test(style.display);
     if (breaks) endRun();
     // A control on a line of its own parts a text from the field below, as another field does.

@@ -159,10 +159,10 @@ function controlsNear(
     const isBare = mention.textContent.trim() !== "" && normalize(inner.textContent) === normalize(mention.textContent);
     const startsBox = !parent.matches("body,main") && children.find((each) => each.textContent.trim()) === inner;
     const isTitle = mention.closest(HEADINGS) !== null || (isWhole && isBare && (startsBox || own !== children));
-    // Only a title speaks for rows that do not have the text themselves, and what is typed in a search box is none.
+    // Only a title speaks for rows and menus that do not have the text themselves, and what is typed in a search box is none.
     if (!isTitle && !isBare && parent.matches("body,main")) return [];
     const isInRow = (control: Element): boolean => {
-      const row = control.closest(ROWS);
+      const row = control.closest(`${ROWS},nav,[role=navigation]`);
       return row !== null && !flatContains(row, mention);
     };
     const controls = own.flatMap((each) => below.get(each) ?? []).filter((control) => isTitle || !isInRow(control));

@@ -14,13 +14,14 @@ import { isStruck } from "../inline-marks.ts";
 import { letters } from "../letters.ts";
 import { withoutMarks } from "../names/caption.ts";
 import type { NameLookup } from "../names/name-lookup.ts";
-import { isFaceOfToggle, ownLabel, shownName, type ShownName } from "../names/shown-name.ts";
+import { ownLabel, shownName, type ShownName } from "../names/shown-name.ts";
 import { isSelectedByClass, isSelectedByColour } from "../unlabelled-hints.ts";
 import type { Context } from "./context.ts";
 import { linkTarget, propertiesOf, roleStates } from "./properties.ts";
 import { isPainted, shapeOf } from "./shapes.ts";
 import { LONGEST_NAME } from "./simplify.ts";
 
+const SPACER = /(^|[\s_-])(spacer|divider)$/i;
 const CONTROL =
   /^(button|link|textbox|searchbox|checkbox|radio|switch|combobox|listbox|option|menuitem.*|tab|treeitem|slider|spinbutton)$/;
 /** Their content reads as well without them. */
@@ -57,6 +58,12 @@ function giveRef(node: OutlineNode, element: Element): OutlineNode {
 }
 
 /** The checkbox or radio button that a label stands in for, as it cannot be seen itself. */
+/** A toggle's other label has its words, and is enough. */
+function isBareLabelOf(toggle: HTMLInputElement, label: Element): boolean {
+  const hasWords = (each: Element): boolean => each.textContent.trim() !== "";
+  return !hasWords(label) && [...toggle.labels!].some((each) => hasWords(each) && isVisible(each));
+}
+
 export function hiddenToggleOf(element: Element): HTMLInputElement | undefined {
   const control = element instanceof HTMLLabelElement ? element.control : null;
   return control && isNativeToggle(control) && !isVisible(control) ? control : undefined;
@@ -130,8 +137,7 @@ export function isNeedless(
   const input = node.role === "clickable" && !node.name && toggleBefore(element);
   // The input has its own line, and is large enough to take the click.
   if (input && input.clientWidth > 8) return isVisible(input);
-  if (node.role === "clickable" && !node.name && !input && node.states?.type && content.length === 0)
-    return isFaceOfToggle(element);
+  if (!node.name && content.length === 0 && SPACER.test(attribute(element, "class") ?? "")) return true;
   const hasState = Object.keys(node.states ?? {}).some((state) => state !== "focused");
   if (node.role !== "clickable" || element.localName === "summary" || hasState) return false;
   const [only] = content;
@@ -179,6 +185,7 @@ export function describe(
   const stated = page.names.role(element);
   const aria = stated && !SILENT.test(stated) && !/frame$/.test(tag) ? stated : undefined;
   const toggle = hiddenToggleOf(element);
+  if (toggle && isBareLabelOf(toggle, element)) return undefined;
   const isEditable =
     (element.hasAttribute("contenteditable") || element === document.body) &&
     (element as HTMLElement).isContentEditable;
@@ -203,7 +210,7 @@ export function describe(
 
   const hasRef =
     CONTROL.test(role) || isClickable || isEditable || isScrollable || !!word || !!shape || element === page.modal;
-  const isUnnamed = TABLE_PART.test(role) && !element.hasAttribute("aria-label");
+  const isUnnamed = TABLE_PART.test(role) && (element.ariaLabel ?? role) === role;
   const { name, caption }: ShownName = isUnnamed
     ? { name: "" }
     : shownName(page.names, element, role, around.isAriaHidden);

@@ -23,7 +23,9 @@ export function isParked(element: Element, style: CSSStyleDeclaration): boolean 
   const { position } = style;
   if ((position !== "absolute" && position !== "fixed") || element.matches(":focus-within,[aria-live]")) return false;
   // A link that skips to a part of the page shows only to the keyboard, and a closed list only to screen readers.
-  if (element.matches("a[href^='#'],[role=listbox]") && isClippedAway(element)) return true;
+  const isOutOfSight = (): boolean =>
+    isClippedAway(element) || (element.clientHeight <= 1 && clipsContent(element, style));
+  if (element.matches("a[href^='#'],ul:has(a[href*='#']),[role=listbox]") && isOutOfSight()) return true;
   if (position === "fixed" && style.opacity === "0") return element.textContent.trim() !== "";
   const box = element.getBoundingClientRect();
   if (!hasArea(box) || meets(box, viewport())) return false;

@@ -130,7 +130,7 @@ export class Walk {
       node = { role: "item", classes: attribute(element, "class") ?? undefined };
     if (node && context.isRaised) node.isRaised = true;
     if (node) context.inRow = node.role === "row";
-    if (node?.role === "button" || node?.role === "link") context.inControl = true;
+    if (node && /^(button|link|checkbox|radio|switch)$/.test(node.role)) context.inControl = true;
     const isInlineLink = node?.id !== undefined && display === "inline" && /^(link|clickable)$/.test(node.role);
     if (isInlineLink && isCode(element, style)) {
       const name = node!.name ?? truncate(normalize(element.textContent), LONGEST_NAME);
@@ -204,7 +204,7 @@ export class Walk {
       ligature &&
       (inControl || !element.hasAttribute("onclick")) &&
       !takesClicks() &&
-      /\p{L}/u.test(control.textContent.replace(ligature, ""))
+      (/\p{L}/u.test(control.textContent.replace(ligature, "")) || /^(checkbox|radio|switch)$/.test(control.role ?? ""))
     )
       return true;
     if (!isDecoration(element) || (this.#page.showsShapes && !inControl)) return false;

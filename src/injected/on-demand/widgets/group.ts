@@ -1,6 +1,7 @@
 // The choices that a form, or any other part of a page with several controls, offers.
 import { normalize } from "../../../core/text.ts";
 import { computeName } from "../../aria/accessible-name.ts";
+import { withoutIcons } from "../../aria/icons.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { checkedState, controlOf, isInert } from "../../dom/states.ts";
@@ -31,7 +32,7 @@ function describe(cache: DomCache, control: Element): GroupControl | undefined {
   const shown = [control, ...cache.labels(control)].find(isVisible) ?? faceOfToggle(control);
   if (!shown || control.ariaHidden === "true" || isInert(control)) return undefined;
   const stated = labelOfRadio(control) ?? computeName(cache, comboboxBeside(control) ?? control, true);
-  const name = normalize(stated || (shown === control ? "" : shown.textContent));
+  const name = withoutIcons(normalize(stated || (shown === control ? "" : shown.textContent)), shown);
   if (control.matches(TOGGLES)) {
     const group = control.closest("fieldset,[role=group],[role=radiogroup]");
     const isChecked = checkedState(control) === true || control.ariaPressed === "true";
