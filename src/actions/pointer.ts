@@ -171,6 +171,11 @@ export async function tryPointer(
     await settleIfNeeded(progress, frame.tab, { limitMs: Math.min(STARTING_MS, progress.remainingMs / 2) });
     aimed = await actionPointInTab(element, requests.at(-1)!);
   }
+  if (!isBlocked(aimed) && aimed.needsHover && action !== TAP) {
+    await perform(element, HOVER, aimed, {});
+    await element.world.call("queuedTasks");
+    aimed = await actionPointInTab(element, requests.at(-1)!);
+  }
   if (isBlocked(aimed)) return aimed;
   return (options.trial ? undefined : await perform(element, action, aimed, options)) ?? { x: aimed.x, y: aimed.y };
 }

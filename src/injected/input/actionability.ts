@@ -7,7 +7,7 @@ import { imageOf, isVisible } from "../dom/visibility.ts";
 import { isInViewport, nestingItemOf, pointsFromFrame, pointsOn } from "./click-points.ts";
 import { innerControl, pointsAcross } from "./container.ts";
 import { type AfterPress, areScriptsEnabled, type Gesture, startHitCheck } from "./hit-target.ts";
-import { beforeFocusing, throwIfFieldChanged } from "./leaving.ts";
+import { beforeFocusing, isPopover, throwIfFieldChanged } from "./leaving.ts";
 
 export interface ActionPointRequest {
   /** Which event to check on arrival, if any. */
@@ -26,6 +26,8 @@ export interface ActionPoint extends Point {
   leavesField: boolean;
   /** It is the document's first input, and would do nothing, perhaps since the application is still starting. */
   isUnheard: boolean;
+  /** The page should hear of the pointer's arrival before its press. */
+  needsHover: boolean;
 }
 
 export const DISABLED: Blocked = { blocked: "found it disabled: it did not become enabled" };
@@ -347,9 +349,17 @@ export async function actionPoint(element: Element, request: ActionPointRequest)
     const leavesField = focused !== element && focused?.matches(":read-write,select") === true;
     const isPress = isHitChecked && request.hitCheck === "press";
     if (isPress) beforeFocusing(element);
-    return { ...point, isHitChecked, leavesField, isUnheard: isPress && isUnheard(hit) };
+    const needsHover = isPress && isEntryOfPopup(element);
+    return { ...point, isHitChecked, leavesField, needsHover, isUnheard: isPress && isUnheard(hit) };
   }
   return obstacle!;
+}
+
+/** A list may choose the entry that it last saw pointed at, whichever is clicked. */
+function isEntryOfPopup(element: Element): boolean {
+  if (element.matches(":hover,input,button,a[href]")) return false;
+  const around = [...selfAndAncestors(element, 6)].slice(1);
+  return around.some(isPopover) && around.some((each) => getComputedStyle(each).zIndex !== "auto");
 }
 
 /** Moves a point from an iframe's viewport to this one, and checks that the iframe is on top there. */

@@ -67,7 +67,7 @@ export function refocusLeftField(): void {
 }
 
 /** Unlike a modal, it may close when the focus leaves it. */
-function isPopover(element: Element): boolean {
+export function isPopover(element: Element): boolean {
   return floats(element) && element.clientWidth < innerWidth * 0.6 && !element.closest(":modal,[aria-modal=true]");
 }
 

@@ -127,6 +127,29 @@ test.full("a label may be a button, an icon is no field, and a row's text names 
       "opened",
     ],
     [
+      "a field beside the button that sends it",
+      `<form><textarea placeholder="Leave a comment" oninput="model = value"></textarea><button>Close</button><button disabled>Comment</button></form>`,
+      () => page.fillForm({ Comment: "Done" }),
+      "Done",
+    ],
+    [
+      "an entry of the menu that was just opened",
+      `<a href=# onclick="model = 'went'">Ads</a><button aria-haspopup=true onclick="menu.hidden = false">Move</button>
+        <div id=menu class=popover hidden style=position:absolute><a href=# onclick="model = 'moved'">Ads</a></div>`,
+      async () => {
+        await page.control("Move").click();
+        await page.control("Ads").click();
+      },
+      "moved",
+    ],
+    [
+      "an entry of a list that takes note of the pointer in a later task",
+      `<ul style=position:absolute;z-index:1 onclick="model = window.pointed"
+        onmouseover="const { textContent } = event.target; setTimeout(() => (pointed = textContent))"><li>Mi<li>Gi</ul>`,
+      () => page.getByText("Gi").click(),
+      "Gi",
+    ],
+    [
       "a row",
       `<table>${["read", "write"].map((name) => `<tr><td><input type=checkbox aria-label=Select onchange="model = '${name}'"><td>${name}`).join("")}</table>`,
       () => page.fillForm({ write: true }),

@@ -7,11 +7,11 @@ import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { flatContains } from "../../dom/tree.ts";
 import { visibleText } from "../../dom/visible-text.ts";
-import { lastFilled } from "../../input/leaving.ts";
 import { isOver } from "../modal.ts";
 import { iconName } from "../unlabelled-hints.ts";
 import { besideLabels } from "./beside-label.ts";
 import { withoutMarks } from "./caption.ts";
+import { type Match, meantByClick } from "./click-choice.ts";
 import { formOf, fullestForm, misfit } from "./form-choice.ts";
 import type { NameLookup } from "./name-lookup.ts";
 import { captionOfDrawnField } from "./shown-name.ts";
@@ -100,18 +100,14 @@ function rankOfCaption(step: Exclude<NamedStep, { kind: "control" }>): (node: Ou
   };
 }
 
-/** A link to another page, or a bare icon. A dropdown may be a link to "#". */
+/** A link to another page, a form's own button, or a bare icon. A dropdown may be a link to "#". */
 function takesNoValue({ role, name, states }: OutlineNode, element: Element): boolean {
   if (role === "link") return element.matches(LEADS_AWAY);
   const isPlain =
     /^(button|clickable)$/.test(role) && !states?.type && !element.matches("[aria-haspopup],[aria-pressed]");
-  return isPlain && name !== undefined && name === iconName(element);
-}
-
-interface Match {
-  node: OutlineNode;
-  element: Element;
-  rank: number;
+  return (
+    isPlain && (element.matches("form button:not([type]),[type=submit]") || (!!name && name === iconName(element)))
+  );
 }
 
 function isOnlyLabel({ element, node }: Match): boolean {
@@ -130,15 +126,6 @@ function isPartOf(part: Match, field: Match): boolean {
   return isNamedAlike && meets(field.element.getBoundingClientRect(), reach);
 }
 
-/** Whether a checkbox only has its name from a link on its line, as the one that selects a row does. */
-function isNamedAfter(box: Match, link: Match): boolean {
-  const hasItsName = box.node.caption ?? (link.node.name && box.node.name?.includes(link.node.name));
-  if (!hasItsName || !/^(link|clickable|treeitem)$/.test(link.node.role)) return false;
-  const { top, bottom } = box.element.getBoundingClientRect();
-  const line = { left: -Infinity, top, right: Infinity, bottom };
-  return link.rank <= box.rank && !link.node.caption && meets(link.element.getBoundingClientRect(), line);
-}
-
 /** A list's filter and the form below it often have the same names, and one call means the fields of one form. */
 function inFullestForm(found: Match[], roots: OutlineNode[], wanted: TextPattern[], names: NameLookup): Match[] {
   if (new Set(found.map(({ element }) => formOf(element))).size < 2) return found;
@@ -152,17 +139,6 @@ function inFullestForm(found: Match[], roots: OutlineNode[], wanted: TextPattern
     ({ node, element, rank }) => rank < RANK.start && FIELD.test(node.role) && formOf(element) === form,
   );
   return inside.length > 0 ? inside : found;
-}
-
-/** A page with a form often also has a link to itself, named as the form's button is. */
-function withoutLinksLikeSubmit(found: Match[]): Match[] {
-  const field = lastFilled.field?.deref();
-  const form = field?.isConnected && formOf(field);
-  // Only the button that Enter would press is plainly meant. Another may delete something.
-  const submit = found.find(
-    ({ element }) => form && element.matches(":is(button,[type=submit]):default") && formOf(element) === form,
-  );
-  return found.filter(({ node, rank }) => node.role !== "link" || rank !== submit?.rank);
 }
 
 export interface ControlSearch {
@@ -232,12 +208,9 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
     const framesWithin = inRow(frames.map(({ id }) => elementOf(id!)));
     for (const frame of frames) if (framesWithin.has(elementOf(frame.id!))) frame.rank = RANK.exact;
   }
-  if (isControl && step.prefersFields !== undefined) {
-    const givesWay = step.prefersFields ? isPartOf : isNamedAfter;
-    const role = step.prefersFields ? "clickable" : "checkbox";
-    found = found.filter((each) => each.node.role !== role || !found.some((other) => givesWay(each, other)));
-  }
-  if (isControl && step.prefersFields === false) found = withoutLinksLikeSubmit(found);
+  if (isControl && step.prefersFields)
+    found = found.filter((each) => each.node.role !== "clickable" || !found.some((other) => isPartOf(each, other)));
+  if (isControl && step.prefersFields === false) found = meantByClick(found);
   // A wrapper that has no name, or that of the control inside it, is the same control.
   const matches = found.filter(({ node, element, rank }, index) => {
     const next = found.slice(index + 1).find((each) => each.rank === rank);
