@@ -185,6 +185,12 @@ class DatePicker implements Widget<string> {
       : `the calendar goes no further than ${shown}`;
   }
 
+  /** Months that scroll may take a click soon after a scroll for a way to stop it. */
+  async #wasIgnored(): Promise<boolean> {
+    const calendar = await lookWhenSettled(this.#field, this.#look);
+    return calendar?.day?.isMarked === false && (await this.#shown()) === this.#before;
+  }
+
   async #pick(day: string): Promise<void> {
     const { world } = this.#field;
     this.#day = day;
@@ -205,7 +211,9 @@ class DatePicker implements Widget<string> {
     }
     if (calendar && !this.#isOutOfReach(calendar)) calendar = await turner.turn(calendar);
     for (let tries = 0; calendar?.day && !calendar.day.isDisabled && tries < 3; tries++) {
-      if (await clickInCalendar(this.#field, calendar.day.id)) return;
+      const mayBeIgnored = calendar.stack && tries === 0 && day === this.#text;
+      if ((await clickInCalendar(this.#field, calendar.day.id)) && !(mayBeIgnored && (await this.#wasIgnored())))
+        return;
       calendar = await this.#look();
     }
     throw new Error(`${world.progress.title}: ${this.#explainMiss(calendar)}`);
