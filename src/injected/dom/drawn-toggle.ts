@@ -117,7 +117,10 @@ export function drawnToggle(element: Element): DrawnToggle | undefined {
   const icons = [element.textContent.trim()[0], ...shown.map((part) => ligatureOf(part) ?? classOf(part))].join(" ");
   if (OFF_ICON.test(icons)) return { type, checked: false };
   if (ON_ICON.test(icons)) return { type, checked: true };
-  const isMarked = ON_CLASS.test(markup);
+  // A switch may hold a "label-on" and a "label-off" in either state.
+  const classes = markup.split(" ");
+  const isOfPair = (name: string): boolean => /[-_]on$/i.test(name) && classes.includes(`${name.slice(0, -1)}ff`);
+  const isMarked = ON_CLASS.test(classes.filter((name) => !isOfPair(name)).join(" "));
   const hasWords = /\p{L}/u.test(element.textContent);
   for (const part of shown) {
     if (!(part instanceof HTMLElement) || part.localName === "img" || (part === element && hasWords)) continue;

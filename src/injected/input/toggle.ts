@@ -78,6 +78,8 @@ export function checked(element: Element): Toggle | { customId: number } {
   if (control.matches("input[role=switch][aria-checked]")) isChecked = control.ariaChecked === "true";
   const isRadio = control.matches("input[type=radio]");
   const group = isRadio || control.role === "radio" ? groupOf(control) : undefined;
+  // A refused radio button may draw itself as checked, beside the one that the application holds.
+  if (group && group.checked !== -1 && control.matches("input,[role=radiogroup] *")) isChecked = false;
   const identity = identityOf(control);
   return { checked: drawnState(control, group) ?? isChecked, mixed: state === "mixed", isRadio, group, identity };
 }

@@ -20,9 +20,9 @@ const MARKED_AS_SELECTED =
   /(?<!(?:not|un|non|in|no)[-_]?)(?:^|[\s_-])(?:selected|active|current|checked|chosen|on)(?=$|\s|_)/i;
 
 function isOnOtherPictures(icon: Element, name: string): boolean {
-  if (icon.localName !== "svg" || !/icon$/i.test(name)) return false;
+  if (!/icon$/i.test(name) || !icon.querySelector("path")) return false;
   const [first, second] = document.getElementsByClassName(name);
-  return [first, second].some((other) => other?.localName === "svg" && other.innerHTML !== icon.innerHTML);
+  return [first, second].some((other) => other?.querySelector("path") && other.innerHTML !== icon.innerHTML);
 }
 
 /** The name of the picture in an icon: that of its sprite, its class, its ligature or its file. */

@@ -328,4 +328,22 @@ test.full(
   },
 );
 
+test.full(
+  "a short grid among a page's sections gives its rows, also if it has no width itself",
+  async ({ ego, open }) => {
+    const row = (role, text) => `<div role=row style=width:400px><div role=${role}>${text}</div></div>`;
+    const help = (title) => `<div class=part><b>${title}</b><p>${"Policies say who may do what. ".repeat(9)}</div>`;
+    await open(
+      `<main>${help("About")}<div class=part><b>Policies</b><div role=grid style=width:0>${row("columnheader", "Name")}${repeat(
+        5,
+        (index) => row("gridcell", `Policy ${index}`),
+      )}</div></div>${help("More")}</main>`,
+    );
+    assert.deepEqual(
+      await ego.value(fieldsOf, "main"),
+      numbers(5, "Policy").map((Name) => ({ Name })),
+    );
+  },
+);
+
 test.run();

@@ -282,4 +282,18 @@ test.full(
   },
 );
 
+test.full("a spinner that turns unseen in a pseudo-element is no work", async ({ ego, open }) => {
+  await open(
+    `<style>@keyframes turn { to { rotate: 1turn } } b:after { content: "o"; display: inline-block; animation: turn 1s infinite }</style><b>Hi</b>`,
+  );
+  const [seen, unseen] = await ego.value(async () => {
+    const seen = await page.reload().then(() => page.snapshot());
+    await page.reload();
+    await page.addStyleTag({ content: "b:after { opacity: 0 }" });
+    return [seen, await page.snapshot()];
+  });
+  assert.match(seen, /a spinner is turning/);
+  assert.doesNotMatch(unseen, /spinner/);
+});
+
 test.run();

@@ -28,6 +28,16 @@ test.full("a widget with a name of its library's is found by the plain text abov
       true,
     ],
     [
+      "a select without a field, whose pop-up is called a tooltip",
+      `${under(
+        "Size",
+        `<div tabindex=0><div class=my-select style="cursor:pointer;border:1px solid;width:200px" id=face onclick="list.hidden = false">Small</div></div>`,
+      )}<div id=list role=tooltip hidden style=position:absolute;cursor:pointer
+        onclick="hidden = true; model = face.textContent = event.target.textContent"><div>Small</div><div>Large</div></div>`,
+      large,
+      "Large",
+    ],
+    [
       "a title over several fields",
       under("Amount", AMOUNT + AMOUNT),
       () => page.fillForm({ Amount: 42 }),

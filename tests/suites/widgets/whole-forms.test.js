@@ -42,6 +42,39 @@ test.full("a group ends with all of the given choices, or fails", (context) =>
   ]),
 );
 
+test.full("a toggle's state is read from all that shows it", (context) => {
+  const BOX = "display:inline-block;width:12px;height:12px;border:1px solid";
+  return check(context, [
+    [
+      "a refused radio button that draws itself as checked",
+      `<div role=radiogroup><p role=radio aria-checked=true>Small<p role=radio id=field aria-checked=false onclick="ariaChecked = true">Large</div>`,
+      (field) => field.check(),
+      null,
+      /did not change its state/,
+    ],
+    [
+      "a switch that holds a label for each state",
+      `<div id=field class=switch style="cursor:pointer;width:40px;height:20px" onclick="className = 'switch is-on'; model = true"><b
+        class=label-on></b><b class=label-off></b></div>`,
+      (field) => field.check(),
+      true,
+    ],
+    [
+      "a group that is only drawn",
+      `<div id=field>${["Small", "Medium", "Large"]
+        .map(
+          (
+            size,
+          ) => `<label class=radio style=cursor:pointer onclick="className = 'radio checked'; model = '${size}'"><span
+            class=radio-box style="${BOX}"></span> ${size}</label>`,
+        )
+        .join("")}</div>`,
+      (field) => field.selectOption("Small"),
+      "Small",
+    ],
+  ]);
+});
+
 test.full("Enter after fillForm goes to its last field, unless a click came between", (context) =>
   check(context, [
     ["at once", SEARCH, () => page.fillForm({ Search: "pear" }).then(() => page.keyboard.press("Enter")), "pear"],

@@ -3,7 +3,7 @@ import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf } from "../../dom/registry.ts";
 import { flatClosest, flatContains, flatParent } from "../../dom/tree.ts";
-import { isClippedAway, isHiddenCopy, isShown, isVisible } from "../../dom/visibility.ts";
+import { isClippedAway, isHiddenCopy, isShown } from "../../dom/visibility.ts";
 import { ownText } from "../../dom/visible-text.ts";
 import { siblingKind } from "../snapshot/repeated-rows.ts";
 import { ancestry, childrenOf, lines, TABLE_ROWS, TABLES, toLines } from "./cells.ts";
@@ -106,6 +106,16 @@ function commonestKind(container: Element, cache: DomCache): string | undefined 
   return best?.score ? best.signature : undefined;
 }
 
+/** The few sections of a page may be alike. If one holds a table of data that outnumbers them, they are no rows. */
+function isInSection(table: Element, members: Element[]): boolean {
+  const isData = table.querySelector("thead,[role=columnheader]") !== null;
+  return (
+    isData &&
+    members.some((each) => each.contains(table)) &&
+    table.querySelectorAll(TABLE_ROWS).length > members.length + 1
+  );
+}
+
 function kindOfRows(matches: Element[], cache: DomCache): string | undefined {
   const [first] = matches as [Element];
   const list = first.localName === "dl" ? first : first.querySelector("dl");
@@ -114,7 +124,7 @@ function kindOfRows(matches: Element[], cache: DomCache): string | undefined {
   if (!matches.every((each) => each.matches(LISTS)) && (matches.length > 1 || first.matches(`${TABLE_ROWS},${ITEMS}`)))
     return MATCHES;
   const isOwn = first.matches(`${TABLES},tbody,[role=rowgroup]`);
-  const tables = isOwn ? [first] : cache.queryAll(first, TABLES).filter(isVisible);
+  const tables = isOwn ? [first] : cache.queryAll(first, TABLES).filter(isShown);
   const inTables = isOwn ? 0 : tables.reduce((sum, table) => sum + shownLength(table, cache), 0);
   const isTable = isOwn || (tables.length > 0 && inTables * 2 >= shownLength(first, cache));
   // A grid of tiles has no rows. A table without any text may still be loading.
@@ -124,6 +134,7 @@ function kindOfRows(matches: Element[], cache: DomCache): string | undefined {
   if (first.matches(LISTS) && cache.queryAll(first, ITEMS).length > 0) return ITEMS;
   const kind = commonestKind(first, cache);
   const members = kind ? membersOf(first, kind, cache) : [];
+  if (tables.length === 1 && isInSection(tables[0]!, withOddOnes(members))) return TABLE_ROWS;
   const heading = headingOfEach(members);
   if (heading) return RUNS_OF + heading;
   if (areCells(members)) return CELLS_OF + kind;

@@ -5,7 +5,7 @@ import { DomCache } from "../../dom/cache.ts";
 import { invitesPointer } from "../../dom/states.ts";
 import { flatChildren, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible, shownElements } from "../../dom/visibility.ts";
-import { DRAWN_SLIDERS } from "../../input/fields.ts";
+import { DRAWN_DROPDOWNS, DRAWN_SLIDERS } from "../../input/fields.ts";
 import { FIELDS, isLabelButton } from "./text-runs.ts";
 
 const LABELS = "label,legend,[class*=label i]:not(:has(label,[class*=label i]))";
@@ -14,6 +14,10 @@ const NO_LABELS = "h1,h2,h3,th,a[href],button,option,[role=button],[role=tab],[r
 const TOGGLES = "[type=radio],[type=checkbox],[role=radio],[role=checkbox]";
 const CHOICES = "[role=listbox],[role=tablist],[role=radiogroup]";
 const LABEL_LEVELS = 4;
+
+function isDrawnSelect(element: Element): boolean {
+  return element.matches(`:is(${DRAWN_DROPDOWNS}):is([aria-haspopup=listbox],[class*=select i]):not(a,button)`);
+}
 
 /** The one field in a box. After a text that the markup calls a label, else the outermost part that is more than a wrapper. */
 function controlIn(box: Element, isLabelled: boolean): Element | undefined {
@@ -30,7 +34,7 @@ function controlIn(box: Element, isLabelled: boolean): Element | undefined {
   if (fields.length === 1) return fields[0];
   if (fields.length > 1) return isLabelled || fields.every((each) => each.matches(TOGGLES)) ? box : undefined;
   if (all.length === 1 && box.matches("label,[aria-haspopup]")) return box;
-  const drawn = shown.find((each) => each.matches(`${CHOICES},${DRAWN_SLIDERS}`));
+  const drawn = shown.find((each) => each.matches(`${CHOICES},${DRAWN_SLIDERS}`) || isDrawnSelect(each));
   if (drawn || !isLabelled) return drawn;
   const buttons = shown.filter((each) => each.matches("button:not(button *)"));
   if (buttons.length > 1 && buttons.every(({ ariaPressed }) => ariaPressed)) return box;

@@ -3,10 +3,12 @@ import { normalize } from "../../../core/text.ts";
 import { computeName } from "../../aria/accessible-name.ts";
 import { withoutIcons } from "../../aria/icons.ts";
 import { DomCache } from "../../dom/cache.ts";
+import { drawnToggle } from "../../dom/drawn-toggle.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { checkedState, controlOf, isInert } from "../../dom/states.ts";
 import { flatContains, selfAndAncestors } from "../../dom/tree.ts";
 import { isClippedAway, isVisible } from "../../dom/visibility.ts";
+import { drawnText } from "../../dom/visible-text.ts";
 import { DROPDOWNS } from "../../input/fields.ts";
 import { faceOfToggle } from "../../input/toggle.ts";
 import { labelOfRadio } from "../names/shown-name.ts";
@@ -53,23 +55,37 @@ function describe(cache: DomCache, control: Element): GroupControl | undefined {
   return { id, name, kind: takesText ? "autocomplete" : "dropdown", labels: [] };
 }
 
+/** The children of a box that holds a caption at most, and toggles which are only drawn. */
+function drawnToggles(box: Element): GroupControl[] {
+  const children = [...box.children].filter((child) => child.firstElementChild && isVisible(child));
+  if (children.length === 1) return drawnToggles(children[0]!);
+  const toggles = children.flatMap((child): GroupControl[] => {
+    const name = withoutIcons(drawnText(child), child);
+    const drawn = name ? drawnToggle(child) : undefined;
+    return drawn ? [{ id: idOf(child), name, kind: "toggle", labels: [name], isChecked: drawn.checked }] : [];
+  });
+  return toggles.length === children.length ? toggles : [];
+}
+
 /** Null for an element that is one widget, or the box around one. */
 export function readGroup(elementId: number): GroupControl[] | null {
   const element = controlOf(elementOf(elementId));
   const cache = new DomCache(true);
   if (element.matches(`${SINGLE_WIDGETS},select`)) return null;
   const all = cache.queryAll(element, `${TOGGLES},${DROPDOWNS},select`);
+  const drawn = all.length === 0 ? drawnToggles(element) : [];
+  if (drawn.length > 0) return drawn;
   const dropdowns = all.filter((each) => each.matches(DROPDOWNS));
   const isInPopup = (control: Element): unknown =>
     control.closest("[role=menu]") ?? layerOf(control.closest("[role=listbox]"), element, 4);
   // A dropdown may have a second control: its arrow, or one for keys and screen readers.
   const isUnseen = (control: Element): boolean => selfAndAncestors(control, 2).some(isClippedAway);
   const isArrow = (each: Element): boolean => !each.matches("select,[role=combobox]") && !each.textContent.trim();
-  const isSecond = (control: Element, drawn: Element): boolean =>
+  const isSecond = (control: Element, main: Element): boolean =>
     !control.matches(TOGGLES) &&
-    !isUnseen(drawn) &&
-    flatContains(drawn.parentElement!, control) &&
-    (isUnseen(control) || (drawn.role === "combobox" && isArrow(control)));
+    !isUnseen(main) &&
+    flatContains(main.parentElement!, control) &&
+    (isUnseen(control) || (main.role === "combobox" && isArrow(control)));
   const controls = all
     .filter((each) => !isInPopup(each) && !each.matches(":is([role=radio],[role=checkbox],[role=switch]) input"))
     .filter((each) => !dropdowns.some((main) => main !== each && (flatContains(main, each) || isSecond(each, main))))

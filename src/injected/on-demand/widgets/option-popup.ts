@@ -3,6 +3,7 @@ import type { Blocked } from "../../../core/blocked.ts";
 import { hasArea, meets } from "../../../core/shared/geometry.ts";
 import type { Labelled } from "../../../core/shared/option-matching.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
+import { invitesPointer } from "../../dom/states.ts";
 import {
   flatContains,
   flatParent,
@@ -158,7 +159,9 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
       holder.localName === "slot" ||
       NOTICE.test(ownText(holder)) ||
       isConfirmation(holder.closest("button") ?? holder) ||
-      holder.closest("[role=tooltip],[role=status],[role=alert],[aria-live]:not([aria-live=off])")
+      holder.closest("[role=status],[role=alert],[aria-live]:not([aria-live=off])") ||
+      // Some libraries call every pop-up a tooltip.
+      (holder.closest("[role=tooltip]") && !invitesPointer(getComputedStyle(holder)))
     )
       continue;
     const popup = [...selfAndAncestors(holder)].findLast((each) => appeared.has(each))!;

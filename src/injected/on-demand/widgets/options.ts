@@ -29,7 +29,7 @@ export interface ListOption {
   expanderId?: number;
 }
 
-const TREE_ITEM = /tree[-_]*(node|item)( |$)/i;
+const TREE_ITEM = /tree[-_]*(node|item|node-item)( |$)/i;
 const EXPANDER = /<button|switch|toggle|expand|collapsed|caret|chevron|arrow/i;
 const NO_EXPANDERS = "input,[role=checkbox],[class*=checkbox i],[class*=indent i],[class*=indent i] *";
 
