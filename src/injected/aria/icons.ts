@@ -22,6 +22,12 @@ export function ligatureOf(element: Element): string | undefined {
   return isIconFont ? word : undefined;
 }
 
+/** Some libraries label an icon with the name of its picture, such as "caret-down". */
+function labelOfIcon(element: Element): string | undefined {
+  const label = element.role === "img" ? (element.ariaLabel ?? "") : "";
+  return /^[a-z]+([-_][a-z]+)*$/.test(label) && /icon/i.test(element.classList.value) ? label : undefined;
+}
+
 /** A name without the icons around its words. One that has no words stays as it is. */
 export function withoutIcons(name: string, element?: Element): string {
   // An icon font's character counts as content, which keeps the title out of the accessible name.
@@ -32,7 +38,7 @@ export function withoutIcons(name: string, element?: Element): string {
     const alt = part.localName === "img" ? normalize(part.getAttribute("alt") ?? "") : "";
     const after = words.slice(alt.length).trimStart();
     if (alt && words.startsWith(alt) && after.startsWith(alt)) words = after;
-    const ligature = ligatureOf(part);
+    const ligature = ligatureOf(part) ?? labelOfIcon(part);
     if (!ligature) continue;
     const rest = words.startsWith(ligature)
       ? words.slice(ligature.length)

@@ -96,7 +96,12 @@ export async function describePage(world: World, request: LookRequest): Promise<
   const titled = rootId === undefined ? titledBlocks(lines) : [];
   const known = stored?.known ?? [];
   const shorter = isLarge ? lines : foldKnown(lines, titled, known);
-  const whole = earlier ? foldAsBefore(shorter, earlierLines(earlier), stored!.url === tab.url) : shorter;
+  const isSamePage = stored?.url === tab.url;
+  // A long form that is sent comes back as a new document. What counts then is the answer, not what was cut before.
+  const staysCut = !!earlier && !seen && isSamePage && stored.isCut && maxChars <= stored.maxChars;
+  const whole = earlier
+    ? foldAsBefore(shorter, earlierLines(staysCut ? { ...earlier, unseen: [] } : earlier), isSamePage)
+    : shorter;
   const before = wantsMore ? undefined : seen?.[part];
   const changed = before && changedLines(before.lines, now.lines, lines, !request.isForReport);
   const changes = changed && foldGone(changed);
@@ -118,6 +123,7 @@ export async function describePage(world: World, request: LookRequest): Promise<
       !isDiff &&
       `A modal is open; deal with it first. ${seen?.page ? "" : summarizeBlocked(blocked)}`.trim(),
     isDiff && (changes.length > 0 ? "Changes since the last look:" : noChanges),
+    staysCut && '"As before" includes what the last look cut: raise maxChars for that.',
     !isDiff && lines.length === 0 && "Nothing is visible.",
   ].filter((line) => typeof line === "string");
   const { content, shown, isCut } = await writeLines(outline, head, tight, maxChars, WAYS_TO_MORE, true);
@@ -132,7 +138,7 @@ export async function describePage(world: World, request: LookRequest): Promise<
     url: tab.url,
     errors,
     maxChars: Math.min(maxChars, Number.MAX_SAFE_INTEGER),
-    isCut: isCut || (isDiff && seen!.isCut),
+    isCut: isCut || staysCut || (isDiff && seen!.isCut),
     page: seen?.page,
     known: updateKnown(known, titled, new Set(unseen.map((index) => lines[index]!))),
     [part]: { lines: now.lines, unseen },

@@ -296,4 +296,20 @@ test.full("a spinner that turns unseen in a pseudo-element is no work", async ({
   assert.doesNotMatch(unseen, /spinner/);
 });
 
+test.full(
+  "a long form that comes back with an answer gives that, and not what was cut before",
+  async ({ ego, open }) => {
+    await open(`<script>if (sessionStorage.sent) document.write("<p role=alert>Saved</p>"); sessionStorage.sent = 1</script>
+    ${repeat(140, (n) => `<label>The setting with the number ${n} <input></label><br>`)}`);
+    const [first, second, larger] = await ego.value(async () => {
+      const first = await page.look();
+      await page.reload();
+      return [first, await page.look(), await page.look({ maxChars: 20_000 })];
+    });
+    assert.match(first, /Cut to 6000/);
+    assert.match(second, /includes what the last look cut[^]*alert: Saved\n… as before, from .*$/);
+    assert.match(larger, /number 139/);
+  },
+);
+
 test.run();

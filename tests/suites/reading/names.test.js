@@ -106,6 +106,7 @@ const SHOWN = [
     "<label for=a>Quota</label><label style='display:inline-block;width:30px;height:9px'><input id=a type=checkbox hidden></label>",
     'clickable "Quota" [type=checkbox]',
   ],
+  ["<button><span role=img class=anticon aria-label=caret-down>&emsp;</span>Settings</button>", 'button "Settings"'],
   ["<button><i class='ui-icon ui-icon-close'></i></button>", 'button [icon="close"]'],
   [
     `<p style="${POINTER}"><span class="box checked" style="${BOX}"></span> Mon<p style="${POINTER}"><span class=box style="${BOX}"></span> Tue`,

@@ -160,6 +160,12 @@ test.full("a label may be a button, an icon is no field, and a row's text names 
       "Gi",
     ],
     [
+      "a menu of the site that starts with the name",
+      `<nav><button aria-haspopup=true>Domain List</button></nav><select name=value[domain] onchange="model = value"><option>a<option>b</select>`,
+      () => page.fillForm({ Domain: "b" }),
+      "b",
+    ],
+    [
       "a row",
       `<table>${["read", "write"].map((name) => `<tr><td><input type=checkbox aria-label=Select onchange="model = '${name}'"><td>${name}`).join("")}</table>`,
       () => page.fillForm({ write: true }),

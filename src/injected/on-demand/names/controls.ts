@@ -100,9 +100,10 @@ function rankOfCaption(step: Exclude<NamedStep, { kind: "control" }>): (node: Ou
   };
 }
 
-/** A link to another page, a form's own button, or a bare icon. A dropdown may be a link to "#". */
+/** A link to another page, a site's menu, a form's own button, or a bare icon. A dropdown may be a link to "#". */
 function takesNoValue({ role, name, states }: OutlineNode, element: Element): boolean {
   if (role === "link") return element.matches(LEADS_AWAY);
+  if (role === "button" && element.closest("nav,[role=navigation]")) return true;
   const isPlain =
     /^(button|clickable)$/.test(role) && !states?.type && !element.matches("[aria-haspopup],[aria-pressed]");
   return (
