@@ -240,6 +240,15 @@ class DatePicker implements Widget<string> {
       throw new Error(`${world.progress.title}: the picker began a new range. Fill its start, and then its end.`);
   }
 
+  /** A picker with times stays in the start's field until its OK. */
+  async #confirmStart(): Promise<void> {
+    const confirmId = (await this.#look())?.confirmId;
+    if (confirmId === undefined || (await this.#field.call("hasFocus")) !== true) return;
+    if ((await ask(this.#field, "readRange", RANGE_LEVELS))?.isEnd !== false) return;
+    await clickInCalendar(this.#field, confirmId);
+    await waitForAnswer(this.#field, Date.now());
+  }
+
   async write(text: string): Promise<undefined> {
     const { world } = this.#field;
     const days = daysOf(text);
@@ -254,6 +263,7 @@ class DatePicker implements Widget<string> {
       if (!world.canAnswer) return;
       await waitForAnswer(this.#field, since);
       if (!world.canAnswer && day === days.at(-1)) return;
+      if (day !== days.at(-1)) await this.#confirmStart();
     }
     if (range?.isEnd && range.otherText && !awaitsEnd) await this.#keepStart(text, range.otherText);
     const calendar = await this.#look();

@@ -134,6 +134,8 @@ class DropdownWidget implements Widget<Wanted[]> {
     if (!whole && hasPaths && PATH_MARK.test(values[0] ?? "")) return [values[0]!.split(PATH_MARK).join(SEPARATOR)];
     const exact = whole ? [whole] : pieces.flatMap((each) => this.#optionOf(each) ?? []);
     const named = exact.length > 0 ? exact : optionsNamedIn(this.#known, pieces.join(" | "));
+    // A first tag may stand below its field.
+    if (named.length === 0 && this.#popup.hasNewTags) return alike.flat().filter(isPicked);
     return [...new Set(named.map(({ label }) => label))];
   }
 

@@ -72,6 +72,10 @@ export class OptionPopup {
     return this.list;
   };
 
+  get hasNewTags(): boolean {
+    return this.#newTags.size > 0;
+  }
+
   #readUntil(wanted: string): Promise<OptionList> {
     return pollWhileBusy(this.#field, this.read, ({ options }) => exactMatches(options, wanted).length > 0);
   }

@@ -19,13 +19,20 @@ export async function fillSlider(slider: PageElement, text: string): Promise<Blo
     throw new Error(
       `${progress.title}: it takes a number${max < Number.MAX_VALUE ? ` from ${min} to ${max}` : ""}, not ${quote(text)}`,
     );
-  const read = async (): Promise<number> => {
+  const readNow = async (): Promise<number> => {
     const { value } = await ask(slider, "readSlider");
     return Math.abs(value - goal) < 1e-9 ? goal : (value ?? NaN);
   };
-  // Its tooltip may be written only once it is pointed at.
-  if (!Number.isFinite(await read())) await pointTo(handle);
-  const before = await pollFrames(slider, read, Number.isFinite);
+  const readShown = (): Promise<number> => pollFrames(slider, readNow, Number.isFinite);
+  // Its tooltip may be written only as the pointer comes to it.
+  const read = async (): Promise<number> => {
+    const value = await readNow();
+    if (Number.isFinite(value)) return value;
+    await sendInput(progress, frame, (devices, batch) => devices.move(batch, { x: 0, y: 0 }));
+    await pointTo(handle);
+    return await readShown();
+  };
+  const before = await read();
   if (!Number.isFinite(before))
     throw new Error(`${progress.title}: it shows no number. Drag its handle, or press the arrow keys.`);
   const drag = async (to: number, moves = 8): Promise<void> => {
@@ -35,11 +42,11 @@ export async function fillSlider(slider: PageElement, text: string): Promise<Blo
       try {
         await batch.handled();
         const isBounded = max < Number.MAX_VALUE;
-        const first = await read();
+        const first = await readShown();
         for (let offset = 0, rounds = 0, last; rounds < moves; rounds++) {
-          const value = await read();
+          const value = await readShown();
           // Some state their value only once they are let go.
-          if (value === to || (value === last && rounds === 1)) break;
+          if (value === to || Number.isNaN(value) || (value === last && rounds === 1)) break;
           last = value;
           if (isBounded) offset += ((to - value) / (max - min)) * trackLength;
           else if (value === first) offset = (Math.sign(to - value) * trackLength) / 10;

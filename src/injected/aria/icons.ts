@@ -23,7 +23,7 @@ export function ligatureOf(element: Element): string | undefined {
 }
 
 /** Some libraries label an icon with the name of its picture, such as "caret-down". */
-function labelOfIcon(element: Element): string | undefined {
+export function labelOfIcon(element: Element): string | undefined {
   const label = element.role === "img" ? (element.ariaLabel ?? "") : "";
   return /^[a-z]+([-_][a-z]+)*$/.test(label) && /icon/i.test(element.classList.value) ? label : undefined;
 }

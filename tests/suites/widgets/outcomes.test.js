@@ -812,6 +812,33 @@ test.full("widgets are read by what they draw, through slots and past words for 
       /did not keep "2027-03-02"/,
     ],
     [
+      "a slider whose number shows only under the pointer, elsewhere in the document",
+      `<div id=field class=slider style="position:relative;margin:60px 0;width:200px;height:16px"><div id=knob class=handle
+        style="position:absolute;left:20px;width:16px;height:16px"></div></div><div id=tip hidden style=position:absolute;top:35px></div><script>
+        model = 10;
+        const draw = () => { knob.style.left = model * 2 + "px"; tip.style.left = model * 2 + 8 + "px"; tip.textContent = model; };
+        knob.onmouseenter = () => { tip.hidden = false; draw(); };
+        knob.onmousedown = ({ x }) => { const from = model; onmousemove = (event) => { model = from + Math.round((event.x - x) / 2); draw(); }; };
+        onmouseup = () => { onmousemove = null; tip.hidden = true; }</script>`,
+      (field) => field.fill("60"),
+      60,
+    ],
+    [
+      "a range with an OK for each end",
+      `<p><input id=field readonly><input id=end readonly></p><div id=popup hidden style=position:absolute onmousedown="return false">March 2027<div
+        style="display:grid;grid-template-columns:repeat(7,30px)">${Array.from({ length: 28 }, (_, at) => `<b>${at + 1}</b>`).join("")}</div><button>OK</button></div><script>
+        field.onclick = () => (popup.hidden = false);
+        popup.onclick = ({ target }) => {
+          const input = document.activeElement;
+          if (target.localName === "b") return void (input.value = "2027-03-" + target.textContent);
+          if (input === field) return end.focus();
+          popup.hidden = true;
+          model = [field.value, end.value];
+        }</script>`,
+      (field) => field.fill("2027-03-21 to 2027-03-24"),
+      ["2027-03-21", "2027-03-24"],
+    ],
+    [
       "arrows that name a month for screen readers",
       withArrows(
         (way, by) =>

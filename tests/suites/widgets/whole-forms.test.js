@@ -5,6 +5,13 @@ import { browserSuite } from "../../support/suite.js";
 const test = browserSuite("whole forms");
 const group = (draw) =>
   `<fieldset id=field><legend>Channels</legend>${["Email", "Post", "Phone"].map(draw).join("")}</fieldset>`;
+const TAGS = `<div class=tags><input id=field><div id=made></div></div><script>model = [];
+        field.onkeydown = ({ key }) => {
+          if (key !== "Enter") return;
+          model.push(field.value);
+          field.value = "";
+          made.innerHTML = model.map((tag) => "<button>" + tag + "</button>").join("");
+        }</script>`;
 const SEARCH = `<form onsubmit="model = q.value; return false"><input name=q aria-label=Search></form><p>Results`;
 
 test.full("a group ends with all of the given choices, or fails", (context) =>
@@ -27,18 +34,8 @@ test.full("a group ends with all of the given choices, or fails", (context) =>
       null,
       /did not keep "Email"/,
     ],
-    [
-      "tags that stand below their field",
-      `<div class=tags><input id=field><div id=made></div></div><script>model = [];
-        field.onkeydown = ({ key }) => {
-          if (key !== "Enter") return;
-          model.push(field.value);
-          field.value = "";
-          made.innerHTML = model.map((tag) => "<button>" + tag + "</button>").join("");
-        }</script>`,
-      (field) => field.selectOption(["new", "nordic"]),
-      ["new", "nordic"],
-    ],
+    ["tags that stand below their field", TAGS, (field) => field.selectOption(["new", "nordic"]), ["new", "nordic"]],
+    ["one such tag", TAGS, (field) => field.selectOption(["new"]), ["new"]],
   ]),
 );
 

@@ -138,15 +138,17 @@ export function isNeedless(
   // The input has its own line, and is large enough to take the click.
   if (input && input.clientWidth > 8) return isVisible(input);
   if (!node.name && content.length === 0 && SPACER.test(attribute(element, "class") ?? "")) return true;
-  const hasState = Object.keys(node.states ?? {}).some((state) => state !== "focused");
-  if (node.role !== "clickable" || element.localName === "summary" || hasState) return false;
   const [only] = content;
+  const isOwn = (state: string): boolean => state !== "focused" && !(content.length === 1 && only!.states?.[state]);
+  const hasState = Object.keys(node.states ?? {}).some(isOwn);
+  if (node.role !== "clickable" || element.localName === "summary" || hasState) return false;
   if (content.length === 1 && only!.id !== undefined && CONTROL.test(only!.role))
     return !node.name || letters(node.name) === letters(only!.name ?? "");
   if (node.name || invitesPointer(style)) return false;
   if (content.length === 0)
     return (
       /resize$/.test(style.cursor) ||
+      style.pointerEvents === "none" ||
       !(isPainted(element) || fillsCell(element)) ||
       element.matches("[aria-hidden=true],[role=presentation]")
     );

@@ -2,7 +2,7 @@
 import { type Edges, hasArea, meets, overlap } from "../../../core/shared/geometry.ts";
 import { descendants, type OutlineNode, type Placement } from "../../../core/shared/outline.ts";
 import { normalize, protectSpaces, restoreSpaces, truncate } from "../../../core/text.ts";
-import { ligatureOf } from "../../aria/icons.ts";
+import { labelOfIcon, ligatureOf } from "../../aria/icons.ts";
 import { domRole } from "../../aria/roles.ts";
 import { elementOf } from "../../dom/registry.ts";
 import { invitesPointer } from "../../dom/states.ts";
@@ -199,7 +199,7 @@ export class Walk {
     if (element === this.#root) return false;
     if (isEditorTrim(element) || isHiddenCopy(element)) return true;
     const takesClicks = (): boolean => this.#page.listening.has(element) || (!hasPointer && invitesPointer(style));
-    const ligature = control && ligatureOf(element);
+    const ligature = control && (ligatureOf(element) ?? (inControl && labelOfIcon(element)));
     if (
       ligature &&
       (inControl || !element.hasAttribute("onclick")) &&

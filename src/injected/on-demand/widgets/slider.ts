@@ -1,10 +1,14 @@
+import { meets } from "../../../core/shared/geometry.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { attribute, selfAndAncestors } from "../../dom/tree.ts";
 import { shownElements } from "../../dom/visibility.ts";
+import { ownText } from "../../dom/visible-text.ts";
 import { SLIDERS } from "../../input/fields.ts";
 import { announceChange } from "../../input/forms.ts";
+import { layerOf } from "../popups.ts";
 
-const HANDLES = "[tabindex='0'],[class*=handle i],[class*=thumb i],[class*=knob i],[class*=btn i]";
+const HANDLES = "[tabindex='0'],[class*=handle i],[class*=thumb i],[class*=knob i],[class*=btn i],[class*=button i]";
+const TOOLTIP_PX = 50;
 const UNBOUNDED = Number.MAX_VALUE;
 
 export interface Slider {
@@ -17,12 +21,24 @@ export interface Slider {
   handleId: number;
 }
 
+/** The number that floats over a handle while that is pointed at. It may be anywhere in the document. */
+function tooltipOf(handle: Element): string {
+  const { left, right, top, bottom } = handle.getBoundingClientRect();
+  const reach = { left, right, top: top - TOOLTIP_PX, bottom: bottom + TOOLTIP_PX };
+  const isTooltip = (each: Element): boolean =>
+    /^-?\d+(\.\d+)?%?$/.test(ownText(each)) && meets(each.getBoundingClientRect(), reach) && !!layerOf(each, handle, 5);
+  const [tooltip, other] = shownElements().filter(isTooltip);
+  return tooltip && !other ? ownText(tooltip) : "";
+}
+
 /** One without a role has its number in a tooltip, or else in a hidden input. Its range is found by dragging. */
 function readDrawnSlider(part: Element): Slider {
   const slider = selfAndAncestors(part, 4).find((each) => each.clientWidth > 60) ?? part;
   const handle = shownElements(slider).find((each) => each.matches(HANDLES) && each.clientWidth < 60) ?? slider;
   const numbers = slider.textContent.match(/-?\d+(\.\d+)?/g);
-  const value = parseFloat(numbers?.length === 1 ? numbers[0] : (slider.querySelector("input")?.value ?? ""));
+  const value = parseFloat(
+    numbers?.length === 1 ? numbers[0] : (slider.querySelector("input")?.value ?? tooltipOf(handle)),
+  );
   const trackLength = slider.clientWidth;
   return { value, min: -UNBOUNDED, max: UNBOUNDED, isVertical: false, trackLength, handleId: idOf(handle) };
 }
