@@ -219,7 +219,9 @@ export class Tab {
   }
 
   onOwnershipChanged(): void {
-    if (this.#heldError()) for (const progress of this.#guarded.keys()) progress.abort(this.#heldError()!);
+    // News of a space may come before the keeper's welcome, which the error is worded by. No call runs that early.
+    if (this.#guarded.size === 0 || !this.#heldError()) return;
+    for (const progress of this.#guarded.keys()) progress.abort(this.#heldError()!);
   }
 
   handle(event: CdpEvent): void {
