@@ -281,7 +281,7 @@ class DatePicker implements Widget<string> {
     if (this.#hasBegunRange) return false;
     if ((await this.#look())?.isPopup) return await leavePicker(this.#field, this.#look);
     // Until it is left, an input may show a day that the page has not taken.
-    return await ask(this.#field, "leaveWidget");
+    return await ask(this.#field, "leaveWidget", true);
   }
 
   async restore(before: string): Promise<void> {

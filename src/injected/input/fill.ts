@@ -344,7 +344,7 @@ export async function leaveFilled(element: Element): Promise<FillOutcome> {
   const leftAt = performance.now();
   const trial = LeavingTrial.of(field, wanted);
   watchLeaving();
-  if (leaves) rememberLeaving();
+  if (leaves) rememberLeaving(field);
   field.blur();
   await microtasks();
   for (const wait of deferredWork(leftAt)) await wait();

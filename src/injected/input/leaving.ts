@@ -56,12 +56,13 @@ function forgetLeaving(): void {
   lastFilled.isLeft = false;
 }
 
-export function rememberLeaving(): void {
+export function rememberLeaving(field: Element): void {
+  lastFilled.field = new WeakRef(field);
   lastFilled.isLeft = true;
   for (const type of ["pointerdown", "focusin"]) addEventListener(type, forgetLeaving, { capture: true, once: true });
 }
 
-/** An Enter right after `fillForm` is meant for its last field, which it has left. */
+/** An Enter right after `fillForm` or a picked day is meant for the field that was left. */
 export function refocusLeftField(): void {
   if (lastFilled.isLeft && document.hasFocus()) (lastFilled.field?.deref() as HTMLElement | undefined)?.focus();
 }

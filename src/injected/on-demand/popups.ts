@@ -4,7 +4,7 @@ import { elementOf, idOf } from "../dom/registry.ts";
 import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../dom/tree.ts";
 import { elementOver, floatsApartFrom, isConcealed, isVisible } from "../dom/visibility.ts";
 import { isCutOff, nextFrame } from "../input/actionability.ts";
-import { TAG_INPUT } from "../input/leaving.ts";
+import { rememberLeaving, TAG_INPUT } from "../input/leaving.ts";
 import { findModal } from "./modal.ts";
 import { iconName } from "./unlabelled-hints.ts";
 
@@ -126,10 +126,11 @@ export function dialogAround(id: number): number | null {
   return dialog ? idOf(dialog) : null;
 }
 
-/** Takes the focus out of a widget. Says whether it was there. */
-export function leaveWidget(id: number): boolean {
+/** Takes the focus out of a widget. Says whether it was there. With `takesEnter`, it returns for that key. */
+export function leaveWidget(id: number, takesEnter = false): boolean {
   const focused = focusedElement() as HTMLElement | undefined;
   const isInside = flatContains(boxOf(elementOf(id)), focused);
+  if (isInside && takesEnter) rememberLeaving(focused!);
   if (isInside) focused!.blur();
   return isInside;
 }

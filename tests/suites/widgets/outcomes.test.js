@@ -839,6 +839,14 @@ test.full("widgets are read by what they draw, through slots and past words for 
       ["2027-03-21", "2027-03-24"],
     ],
     [
+      "an Enter after a picked day",
+      `${widgetPage(calendarIn("en"), "takes")}<script>
+        document.querySelector("section").onmousedown = () => false;
+        field.onkeydown = ({ key }) => (model += " " + key)</script>`,
+      (field) => field.fill("2027-03-02").then(() => page.keyboard.press("Enter")),
+      "2027-03-02 Enter",
+    ],
+    [
       "arrows that name a month for screen readers",
       withArrows(
         (way, by) =>

@@ -1,6 +1,5 @@
 // The last resort in finding a control: whatever stands after a label, though the markup gives it another name or none.
 import { meets } from "../../../core/shared/geometry.ts";
-import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { invitesPointer } from "../../dom/states.ts";
 import { flatChildren, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
@@ -73,11 +72,13 @@ function toggleInRow(text: Element): Element | undefined {
 
 export function besideLabels(scopes: Element[], isName: (text: string) => boolean, isForToggle: boolean): Set<Element> {
   const cache = new DomCache(true);
-  const beside = (selector: string): Element[] =>
+  const named = (selector: string): Element[] =>
     scopes
       .flatMap((scope) => cache.queryAll(scope, selector))
-      .filter((each) => each.childElementCount < 5 && isName(normalize(each.textContent)) && isVisible(each))
-      .flatMap((label) => controlBeside(label) ?? ((isForToggle && toggleInRow(label)) || []));
-  const labelled = beside(LABELS);
-  return new Set(labelled.length > 0 ? labelled : beside(`:not(:has(*),:empty,:is(${NO_LABELS}),:is(${NO_LABELS}) *)`));
+      .filter((each) => each.childElementCount < 5 && isName(each.textContent) && isVisible(each));
+  const beside = (label: Element): Element | [] => controlBeside(label) ?? ((isForToggle && toggleInRow(label)) || []);
+  const labelled = named(LABELS).flatMap(beside);
+  if (labelled.length > 0) return new Set(labelled);
+  const texts = named(":not(:has(>*),:empty)").filter((each) => !each.closest(NO_LABELS));
+  return new Set(texts.flatMap(beside));
 }

@@ -7,6 +7,7 @@ import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { flatContains } from "../../dom/tree.ts";
 import { visibleText } from "../../dom/visible-text.ts";
+import { mayContain } from "../../selectors/text-engine.ts";
 import { isOver } from "../modal.ts";
 import { iconName } from "../unlabelled-hints.ts";
 import { besideLabels } from "./beside-label.ts";
@@ -185,7 +186,9 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
     isLabelButton(match.element);
   const isDoubtful = (match: Match): boolean => match.rank % BEHIND_MODAL >= RANK.start || isLabel(match);
   if (isControl && !step.role && found.every((each) => step.prefersFields && isDoubtful(each))) {
-    const isWholeName = (text: string): boolean => (rankOf({ role: "label", name: text }) ?? Infinity) <= RANK.whole;
+    const mayMatch = mayContain(step.name);
+    const isWholeName = (text: string): boolean =>
+      mayMatch(text) && (rankOf({ role: "label", name: normalize(text) }) ?? Infinity) <= RANK.whole;
     const beside = besideLabels(scopes, isWholeName, isForToggle);
     if (beside.size > 0) found = found.filter((each) => !isLabel(each));
     for (const element of beside) {
