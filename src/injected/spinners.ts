@@ -20,8 +20,8 @@ function spinnerOf({ playState, effect, startTime }: Animation): Spinner[] {
   if (endTime !== Infinity || Number(duration) > SLOWEST_TURN_MS) return [];
   const element = effect.target;
   // A control may keep its spinner turning, unseen, in a pseudo-element.
-  const { opacity, visibility } = getComputedStyle(element, effect.pseudoElement);
-  if (effect.pseudoElement && (opacity === "0" || visibility !== "visible")) return [];
+  const pseudo = effect.pseudoElement && getComputedStyle(element, effect.pseudoElement);
+  if (pseudo && (pseudo.opacity === "0" || pseudo.visibility !== "visible")) return [];
   const turns = (): boolean =>
     effect.getKeyframes().some(({ rotate, transform }) => rotate ?? String(transform).includes("rotate")) &&
     (effect.pseudoElement !== null || (element.clientWidth <= LARGEST_PX && !/[\p{L}\d] /u.test(element.textContent)));

@@ -211,9 +211,10 @@ class DatePicker implements Widget<string> {
     }
     if (calendar && !this.#isOutOfReach(calendar)) calendar = await turner.turn(calendar);
     for (let tries = 0; calendar?.day && !calendar.day.isDisabled && tries < 3; tries++) {
-      const mayBeIgnored = calendar.stack && tries === 0 && day === this.#text;
-      if ((await clickInCalendar(this.#field, calendar.day.id)) && !(mayBeIgnored && (await this.#wasIgnored())))
-        return;
+      const hasClicked = await clickInCalendar(this.#field, calendar.day.id);
+      const mayBeIgnored = hasClicked && calendar.stack && tries === 0 && day === this.#text;
+      const wasIgnored = mayBeIgnored && (await this.#wasIgnored());
+      if (hasClicked && !wasIgnored) return;
       calendar = await this.#look();
     }
     throw new Error(`${world.progress.title}: ${this.#explainMiss(calendar)}`);

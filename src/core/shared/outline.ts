@@ -59,6 +59,7 @@ export interface Placement {
 export const BEHIND_MODAL = 100;
 export const ITEM = /^(row|listitem|article|item)$/;
 export const FIELD = /box$|^(radio|radiogroup|group|switch|slider|spinbutton|editable)$/;
+export const TOGGLE = /^(checkbox|radio|switch)$/;
 const LONGEST_ITEM = 30;
 const CONTEXT_LENGTH = 60;
 const EXCERPT_LENGTH = 400;
@@ -77,7 +78,7 @@ export function membersOf(node: OutlineNode): OutlineNode[] {
 
 /** A checkbox, a radio button or a switch, also a drawn one. */
 export function isToggle({ role, states }: OutlineNode): boolean {
-  return /^(checkbox|radio|switch)$/.test(String(states?.type ?? role));
+  return TOGGLE.test(String(states?.type ?? role));
 }
 
 export function wordsOf({ name, text }: OutlineNode): string {

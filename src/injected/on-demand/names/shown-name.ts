@@ -1,4 +1,5 @@
 // Decides the name under which an element is shown. Snapshots print it, and locators and suggestions go by it.
+import { TOGGLE } from "../../../core/shared/outline.ts";
 import { normalize } from "../../../core/text.ts";
 import { withoutGlyphs, withoutIcons } from "../../aria/icons.ts";
 import { drawnToggle, toggleBefore } from "../../dom/drawn-toggle.ts";
@@ -19,7 +20,6 @@ export interface ShownName {
 const WRAPPER_LEVELS = 6;
 const LONGEST_TITLE = 60;
 const FIELD = /^(textbox|searchbox|combobox|listbox|slider|spinbutton|radiogroup|editable)$/;
-const TOGGLE = /^(checkbox|radio|switch)$/;
 /** These are ours, so ARIA gives them no name. */
 const NOT_ARIA = /^(clickable|editable|scrollable|overlay|shape|pdf|iframe|canvas|video|audio)$/;
 const HAS_ICONS = /^(button|link|tab|option|treeitem|menuitem.*|clickable|heading)$/;

@@ -57,13 +57,13 @@ function giveRef(node: OutlineNode, element: Element): OutlineNode {
   return Object.assign(node, { id: idOf(element), ref: refs.numberOf(element) });
 }
 
-/** The checkbox or radio button that a label stands in for, as it cannot be seen itself. */
 /** A toggle's other label has its words, and is enough. */
 function isBareLabelOf(toggle: HTMLInputElement, label: Element): boolean {
   const hasWords = (each: Element): boolean => each.textContent.trim() !== "";
   return !hasWords(label) && [...toggle.labels!].some((each) => hasWords(each) && isVisible(each));
 }
 
+/** The checkbox or radio button that a label stands in for, as it cannot be seen itself. */
 export function hiddenToggleOf(element: Element): HTMLInputElement | undefined {
   const control = element instanceof HTMLLabelElement ? element.control : null;
   return control && isNativeToggle(control) && !isVisible(control) ? control : undefined;

@@ -1,6 +1,6 @@
 // Reads one document, as it is drawn, into an outline.
 import { type Edges, hasArea, meets, overlap } from "../../../core/shared/geometry.ts";
-import { descendants, type OutlineNode, type Placement } from "../../../core/shared/outline.ts";
+import { descendants, type OutlineNode, type Placement, TOGGLE } from "../../../core/shared/outline.ts";
 import { normalize, protectSpaces, restoreSpaces, truncate } from "../../../core/text.ts";
 import { labelOfIcon, ligatureOf } from "../../aria/icons.ts";
 import { domRole } from "../../aria/roles.ts";
@@ -204,7 +204,7 @@ export class Walk {
       ligature &&
       (inControl || !element.hasAttribute("onclick")) &&
       !takesClicks() &&
-      (/\p{L}/u.test(control.textContent.replace(ligature, "")) || /^(checkbox|radio|switch)$/.test(control.role ?? ""))
+      (/\p{L}/u.test(control.textContent.replace(ligature, "")) || TOGGLE.test(control.role ?? ""))
     )
       return true;
     if (!isDecoration(element) || (this.#page.showsShapes && !inControl)) return false;
