@@ -54,7 +54,10 @@ export class MonthTurner {
   }
 
   /** Goes out from the days to the months and the years, and in again. Null if that has led nowhere. */
-  async #zoomToMonth(opened: Calendar): Promise<Calendar | null> {
+  async zoomToMonth(opened: Calendar): Promise<Calendar | null> {
+    const openerId =
+      Math.floor(opened.months[0]! / 12) === this.#year ? (opened.monthId ?? opened.year?.id) : opened.year?.id;
+    if (openerId === undefined) return opened;
     const read = (): Promise<Overview | null> =>
       this.#field.world.call("widgets.readOverview", this.#year, this.#goal % 12);
     const stateOf = (view: Overview | null): string => `${view?.kind} ${view?.years.join()}`;
@@ -65,7 +68,7 @@ export class MonthTurner {
         view ? stateOf(view) !== stateOf(before) : before && days;
       return (await pollFrames(this.#field, look, hasChanged, REACTION_MS / 2))[0];
     };
-    let view = (await read()) ?? (await click(opened.year!.id, null));
+    let view = (await read()) ?? (await click(openerId, null));
     if (!view) return await this.#read();
     for (let clicks = 0, mayZoomOut = true; view && clicks < MOST_OVERVIEW_CLICKS; clicks++) {
       const { kind, years, wantedId, captionId, arrows }: Overview = view;
@@ -93,7 +96,7 @@ export class MonthTurner {
     if (!year || Math.abs(this.#goal - months[0]!) <= FAR_MONTHS) return opened;
     if (year.kind === "select") return await this.#selectYear(opened);
     if (year.kind === "button")
-      return arrows.some(({ isYear }) => isYear) || opened.stack ? opened : await this.#zoomToMonth(opened);
+      return arrows.some(({ isYear }) => isYear) || opened.stack ? opened : await this.zoomToMonth(opened);
     await retype(this.#field.world.element(year.id), String(this.#year));
     return await this.#afterTurn(opened);
   }

@@ -2,28 +2,25 @@
 import { clickAction, tryPointer } from "../actions/pointer.ts";
 import { type Blocked, isBlocked } from "../core/blocked.ts";
 import { daysIn, isRealDay, monthOfDay, showsDays } from "../core/shared/date-format.ts";
-import { keepsText } from "../core/shared/same-text.ts";
 import { quote } from "../core/text.ts";
 import type { Calendar, Picking } from "../injected/on-demand/widgets/calendar.ts";
-import type { OptionList } from "../injected/on-demand/widgets/option-popup.ts";
 import type { Target } from "../query/resolve.ts";
 import type { PageElement } from "../tab/world.ts";
 import { clickInCalendar, MonthTurner } from "./calendar-months.ts";
-import { confirmValue, setValue, stillThere, waitForAnswer, type Widget, writeValue } from "./driver.ts";
+import { confirmValue, stillThere, waitForAnswer, type Widget, writeValue } from "./driver.ts";
 import {
   ask,
   clickOn,
   closePopup,
+  leavePicker,
   lookWhenSettled,
   pollFrames,
   pollUntilStill,
   pollWhileBusy,
   press,
-  pressEnter,
   retype,
 } from "./gestures.ts";
 import { fillSegments } from "./segments.ts";
-import { textWidget } from "./text.ts";
 
 /** From this many clicks on an arrow, the day is typed if it can be. */
 const MOST_TURNS = 40;
@@ -34,19 +31,6 @@ const WEEK_MS = 7 * 24 * 3_600_000;
 
 function daysOf(text: string): string[] {
   return text.match(/\d{4}-\d\d-\d\d/g) ?? [];
-}
-
-/** An open picker may show a value that is only pointed at. Escape may undo a pick, so it comes second. */
-async function leavePicker(field: PageElement, isOpen: () => Promise<unknown>): Promise<true> {
-  await ask(field, "leaveWidget");
-  if (!(await lookWhenSettled(field, isOpen))) return true;
-  await closePopup(field);
-  // The focus would open one again that is only fading out.
-  if (!(await pollFrames(field, isOpen, (open) => !open))) return true;
-  // Only its field may hear Escape.
-  await field.call("focus");
-  await closePopup(field);
-  return true;
 }
 
 /** Its value is the field's text. What is written is a day, or two. */
@@ -210,6 +194,8 @@ class DatePicker implements Widget<string> {
       }
     }
     if (calendar && !this.#isOutOfReach(calendar)) calendar = await turner.turn(calendar);
+    const isStuck = (now: Calendar | null): now is Calendar => now?.arrows.length === 0 && !now.day && !now.stack;
+    if (isStuck(calendar)) calendar = await turner.zoomToMonth(calendar);
     for (let tries = 0; calendar?.day && !calendar.day.isDisabled && tries < 3; tries++) {
       const hasClicked = await clickInCalendar(this.#field, calendar.day.id);
       const mayBeIgnored = hasClicked && calendar.stack && tries === 0 && day === this.#text;
@@ -241,12 +227,15 @@ class DatePicker implements Widget<string> {
       throw new Error(`${world.progress.title}: the picker began a new range. Fill its start, and then its end.`);
   }
 
-  /** A picker with times stays in the start's field until its OK. */
-  async #confirmStart(): Promise<void> {
-    const confirmId = (await this.#look())?.confirmId;
-    if (confirmId === undefined || (await this.#field.call("hasFocus")) !== true) return;
-    if ((await ask(this.#field, "readRange", RANGE_LEVELS))?.isEnd !== false) return;
-    await clickInCalendar(this.#field, confirmId);
+  /** Some pickers stay in the start's field, until an OK or a click in the end's, so that the end has replaced the start. */
+  async #pickEachInItsField([start, end]: string[]): Promise<void> {
+    const range = await ask(this.#field, "readRange", RANGE_LEVELS);
+    if (range?.isEnd !== false || !this.#shows(await ask(this.#field, "shownDate"), [end!])) return;
+    await this.#pick(start!);
+    const confirmId = (await lookWhenSettled(this.#field, this.#look))?.confirmId;
+    if (confirmId === undefined) await clickOn(this.#field.world.element(range.otherId));
+    else await clickInCalendar(this.#field, confirmId);
+    await lookWhenSettled(this.#field, () => this.#pick(end!));
     await waitForAnswer(this.#field, Date.now());
   }
 
@@ -264,8 +253,8 @@ class DatePicker implements Widget<string> {
       if (!world.canAnswer) return;
       await waitForAnswer(this.#field, since);
       if (!world.canAnswer && day === days.at(-1)) return;
-      if (day !== days.at(-1)) await this.#confirmStart();
     }
+    if (new Set(days).size > 1) await this.#pickEachInItsField(days);
     if (range?.isEnd && range.otherText && !awaitsEnd) await this.#keepStart(text, range.otherText);
     const calendar = await this.#look();
     this.#hasBegunRange = range?.isEnd === false && calendar?.day?.isMarked === true;
@@ -322,59 +311,4 @@ export async function fillDate(
   if (isTypable) return "plain";
   if ((await ask(field, "readSegments")).length > 0) return await fillSegments(field, text);
   throw new Error(`${title}: it cannot be typed in, and a click opened no calendar`);
-}
-
-/** A field that shows a time with AM or PM may go on showing one of 24 hours that it has not understood. */
-function inClockOf(shown: string, time: string): string {
-  const [, hour, rest] = /^([01]?\d|2[0-3])((?::\d\d){1,2})$/.exec(time) ?? [];
-  const [, zero, gap, letter] = /^(0?)\d+(?::\d\d)+(\s?)([ap])m$/i.exec(shown) ?? [];
-  if (!hour || !letter) return time;
-  const period = Number(hour) < 12 ? "am" : "pm";
-  const digits = String(Number(hour) % 12 || 12).padStart(zero ? 2 : 1, "0");
-  return `${digits}${rest}${gap}${/[AP]/.test(letter) ? period.toUpperCase() : period}`;
-}
-
-/** Picks the time if it is listed. A picker may take typing only once it is open, and then only with its OK or Enter. */
-export async function fillTime(
-  field: PageElement,
-  target: Target,
-  text: string,
-  leaves?: boolean,
-): Promise<Blocked | undefined> {
-  const typing = textWidget(field, target, { force: true });
-  const open = (): Promise<unknown> => tryPointer(field, clickAction({}), {}, 0);
-  const look = (): Promise<OptionList> => lookWhenSettled(field, () => ask(field, "readOptions"));
-  const isInvalid = async (): Promise<boolean> => (await field.call("attribute", "aria-invalid")) === "true";
-  const wasInvalid = await isInvalid();
-  const widget: Widget<string> = {
-    ...typing,
-    // A picker may go on showing a text that is no time to it.
-    read: async () => (!wasInvalid && (await isInvalid()) ? "" : await typing.read()),
-    async write(time) {
-      await ask(field, "beginChoosing", true);
-      await open();
-      const listed = (await look()).options.find(({ label }) => /^\d+:/.test(label) && keepsText(label, time, label));
-      const obstacle = listed && (await clickOn(field.world.element(listed.id))) ? undefined : await typing.write(time);
-      if (obstacle || !field.world.canAnswer) return obstacle;
-      const { options, confirmId } = await look();
-      const isOpen = options.length > 1 || (await field.call("attribute", "aria-expanded")) === "true";
-      if (confirmId) await clickInCalendar(field, confirmId);
-      else if (isOpen && !listed) await pressEnter(field);
-      return undefined;
-    },
-    leave: () => leavePicker(field, async () => (await ask(field, "readOptions")).options.length > 1),
-    explain: (shown, time) =>
-      `the page did not keep ${quote(time)}: it ${shown ? `showed ${quote(shown)}` : "took it for no time"}`,
-  };
-  const shown = (await typing.read()) ?? "";
-  // An empty field does not tell its clock.
-  const inOtherClock = (error: unknown): Promise<Blocked | undefined> => {
-    const other = inClockOf("1:00 AM", text);
-    if (shown || other === text || field.world.progress.timedOut) throw error;
-    return setValue(field, widget, other);
-  };
-  const obstacle = await setValue(field, widget, inClockOf(shown, text)).catch(inOtherClock);
-  // The script may be about to pick from its suggestions.
-  if (!leaves && field.world.canAnswer && (await field.call("attribute", "aria-autocomplete")) === "list") await open();
-  return obstacle;
 }

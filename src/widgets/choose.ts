@@ -19,6 +19,7 @@ import type { PageElement } from "../tab/world.ts";
 import { chooseInDropdown } from "./dropdown.ts";
 import { ask, pollWhileBusy } from "./gestures.ts";
 import { OptionPopup } from "./option-popup.ts";
+import { setRating } from "./rating.ts";
 import { confirmStillChecked } from "./toggle-group.ts";
 import { setChecked } from "./toggle.ts";
 
@@ -94,7 +95,9 @@ export async function chooseOptions(
 ): Promise<string[] | Blocked> {
   const { world } = element;
   const wanted = choices.map((choice) => labelOf(world.progress.title, choice));
-  const controls = await ask(element, "readGroup");
+  const [controls, rating] = await Promise.all([ask(element, "readGroup"), ask(element, "readRating")]);
+  if (rating)
+    return (await setRating(element, wanted[0] ?? "", rating.starIds.length)) ?? wanted.slice(0, 1).map(textIn);
   if (controls?.length === 0) return { blocked: "found no dropdown, radio button or checkbox in it" };
   if (!controls) return await chooseInDropdown(element, target, wanted, force);
   const offers: Offer[] = [];

@@ -25,7 +25,7 @@ import { SEPARATOR } from "./submenus.ts";
 import { textWidget } from "./text.ts";
 
 const MOST_TRIES = 4;
-const PATH_MARK = / [/>›»] /;
+const PATH_MARK = / ?[/>›»] ?/;
 /** A field with no room for all its choices counts them, as in "+2" or "3 selected". */
 const COUNT = /^\+? ?\d+( \p{L}+){0,3}( \.\.\.)?$|\+ ?\d+/u;
 
@@ -129,9 +129,10 @@ class DropdownWidget implements Widget<Wanted[]> {
     const listed = (held ?? chips.length > 0) ? values : row;
     if (listed) return listed.filter((each) => !this.#isCount(each)).map((each) => this.#optionOf(each)?.label ?? each);
     const pieces = texts.length > 0 ? texts : [typed];
-    const whole = this.#optionOf(values[0] ?? "");
+    const asPath = values[0]?.split(PATH_MARK).join(SEPARATOR);
+    const whole = this.picked.values().find(({ label }) => label === asPath) ?? this.#optionOf(values[0] ?? "");
     const hasPaths = this.picked.values().some(({ path }) => path && path.length > 1);
-    if (!whole && hasPaths && PATH_MARK.test(values[0] ?? "")) return [values[0]!.split(PATH_MARK).join(SEPARATOR)];
+    if (!whole && hasPaths && PATH_MARK.test(values[0] ?? "")) return [asPath!];
     const exact = whole ? [whole] : pieces.flatMap((each) => this.#optionOf(each) ?? []);
     const named = exact.length > 0 ? exact : optionsNamedIn(this.#known, pieces.join(" | "));
     // A first tag may stand below its field.

@@ -4,12 +4,13 @@ import type { WidgetKind } from "../injected/input/fill.ts";
 import type { Target } from "../query/resolve.ts";
 import type { PageElement } from "../tab/world.ts";
 import { fillBoxes } from "./boxes.ts";
-import { fillDate, fillTime } from "./calendar.ts";
+import { fillDate } from "./calendar.ts";
 import { fillCell } from "./cell.ts";
 import { chooseInDropdown } from "./dropdown.ts";
 import { editorInFrame, fillEditor } from "./editor.ts";
 import { fillSegments } from "./segments.ts";
 import { fillSlider } from "./slider.ts";
+import { fillTime } from "./time.ts";
 
 /** Gives "plain" for a field that has turned out to be a plain one. */
 export async function fillWidget(

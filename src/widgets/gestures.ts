@@ -177,3 +177,16 @@ export async function closePopup(field: PageElement): Promise<void> {
   if ((await world.element(dialogId).call("isVisible")) !== true)
     throw new Error(`${world.progress.title}: Escape closed its whole dialog, so what was entered there may be lost`);
 }
+
+/** An open picker may show a value that is only pointed at. Escape may undo a pick, so it comes second. */
+export async function leavePicker(field: PageElement, isOpen: () => Promise<unknown>): Promise<true> {
+  await ask(field, "leaveWidget");
+  if (!(await lookWhenSettled(field, isOpen))) return true;
+  await closePopup(field);
+  // The focus would open one again that is only fading out.
+  if (!(await pollFrames(field, isOpen, (open) => !open))) return true;
+  // Only its field may hear Escape.
+  await field.call("focus");
+  await closePopup(field);
+  return true;
+}

@@ -32,7 +32,7 @@ export class OptionPopup {
   /** The texts that have been searched for. */
   readonly queries: string[] = [];
   /** As it was last read. */
-  list: OptionList = { options: [], isMultiple: false };
+  list: OptionList = { options: [], inputIds: [], isMultiple: false };
   isMultiple = false;
   wantsSeveral = false;
   /** The field that has been typed in. */

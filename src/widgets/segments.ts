@@ -15,18 +15,22 @@ const ORDER: SegmentKind[] = ["year", "month", "day", "hour", "minute", "second"
 
 type Parts = Partial<Record<string, string>>;
 
+/** With `hasPeriod`, the hour is one of twelve. */
+export function partsOfTime(text: string, hasPeriod: boolean): Parts {
+  const parts: Parts = { ...DATE_AND_TIME.exec(text)?.groups };
+  if (parts.hour === undefined) return parts;
+  const afternoon = parts.period?.toLowerCase() === "p" ? 12 : 0;
+  const hour = parts.period ? (Number(parts.hour) % 12) + afternoon : Number(parts.hour);
+  parts.hour = String(hasPeriod ? hour % 12 || 12 : hour).padStart(2, "0");
+  return { ...parts, period: hour < 12 ? "a" : "p", second: parts.second ?? "00" };
+}
+
 /** What to type in each segment. Undefined if the text has other parts than the field. */
 function partsOf(text: string, segments: Segment[]): Parts | undefined {
-  const parts: Parts = { ...DATE_AND_TIME.exec(text)?.groups };
+  const given: Parts = DATE_AND_TIME.exec(text)?.groups ?? {};
   const has = (kind: string): boolean => segments.some((each) => each.kind === kind);
-  if (ORDER.some((kind) => kind !== "period" && parts[kind] !== undefined && !has(kind))) return undefined;
-  if (parts.hour !== undefined) {
-    const afternoon = parts.period?.toLowerCase() === "p" ? 12 : 0;
-    const hour = parts.period ? (Number(parts.hour) % 12) + afternoon : Number(parts.hour);
-    parts.hour = String(has("period") ? hour % 12 || 12 : hour).padStart(2, "0");
-    parts.period = hour < 12 ? "a" : "p";
-    parts.second ??= "00";
-  }
+  if (ORDER.some((kind) => kind !== "period" && given[kind] !== undefined && !has(kind))) return undefined;
+  const parts = partsOfTime(text, has("period"));
   return segments.every(({ kind }) => parts[kind]) ? parts : undefined;
 }
 

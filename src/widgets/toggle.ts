@@ -15,10 +15,12 @@ export async function readToggle(element: PageElement): Promise<Toggle | Blocked
   if (!("customId" in toggle)) return toggle;
   const control = element.world.element(toggle.customId);
   const [{ role = "", states }] = (await readAxNodes(element.world, [await control.backendNodeId()])) as [AxNode];
-  if (/^(switch|(menuitem)?(checkbox|radio))$/.test(role))
-    return { checked: states.checked === true, mixed: states.checked === "mixed", isRadio: role === "radio" };
-  const drawn = await element.world.call("widgets.readDrawnToggle", control.id);
+  const hasRole = /^(switch|(menuitem)?(checkbox|radio))$/.test(role);
+  const isTold = hasRole && (await control.call("attribute", "role")) === null;
+  const drawn = !isTold && (await element.world.call("widgets.readDrawnToggle", control.id));
   if (drawn) return { ...drawn, mixed: false };
+  if (hasRole)
+    return { checked: states.checked === true, mixed: states.checked === "mixed", isRadio: role === "radio" };
   const shown = await control.call("preview");
   if (isBlocked(shown)) return shown;
   // The tree knows nothing of what is hidden.
@@ -64,7 +66,9 @@ export async function setChecked(
     if (before.isRadio && !wanted)
       throw new Error(`${progress.title}: Cannot uncheck radio button; check another one of its group`);
     const since = Date.now();
-    const point = await tryPointer(element, clickAction({}), options, tries);
+    let point = await tryPointer(element, clickAction({}), options, tries);
+    const coverId = isBlocked(point) && (await element.world.call("widgets.coverOf", element.id));
+    if (coverId) point = await tryPointer(element.world.element(coverId), clickAction({}), options, tries);
     if (isBlocked(point)) return point;
     const { tab } = element.frame;
     if (options.trial || tab.dialog || tab.closed) return undefined;

@@ -24,6 +24,13 @@ export function inStatedFormat(isoDate: string, hints: string[]): string | undef
   return written.size === 1 ? [...written][0] : undefined;
 }
 
+/** The format of a day that is written in numbers, if it can have only one. Dots always have the day first. */
+export function formatOfDay(text: string): string | undefined {
+  const [, first, mark, second] = /^(\d\d)([./-])(\d\d)\2\d{4}$/.exec(text) ?? [];
+  if (Number(second) > 12) return `MM${mark}DD${mark}YYYY`;
+  return mark === "." || Number(first) > 12 ? `DD${mark}MM${mark}YYYY` : undefined;
+}
+
 export function isRealDay(day: string): boolean {
   return ISO_DATE.test(day) && new Date(day).toJSON()?.startsWith(day) === true;
 }

@@ -2,7 +2,7 @@
 import { meets } from "../../core/shared/geometry.ts";
 import { ligatureOf } from "../aria/icons.ts";
 import { isNativeToggle } from "./states.ts";
-import { attribute } from "./tree.ts";
+import { attribute, classesOf } from "./tree.ts";
 import { isPainted, isVisible } from "./visibility.ts";
 import { generatedText } from "./visible-text.ts";
 
@@ -22,7 +22,7 @@ const OFF_ICON =
 const ON_ICON = /[☑☒]|check_box|checkbox-marked|check2?-square|square-check|radio\w*[-_](checked|marked)|toggle[-_]on/;
 
 function classOf(element: Element): string {
-  return (attribute(element, "class") ?? "").replace(/([a-z])([A-Z])/g, "$1-$2");
+  return classesOf(element).replace(/([a-z])([A-Z])/g, "$1-$2");
 }
 
 /** The channels of a colour, as it looks on white. */

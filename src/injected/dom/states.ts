@@ -56,6 +56,9 @@ export function isUnloadedFrame(element: Element): boolean {
   return /^https?:/.test(element.src) && element.contentDocument?.URL === "about:blank";
 }
 
+/** A switch whose state can only be seen. */
+export const UNSTATED_SWITCH = "[role=switch]:not(input,[aria-checked],[aria-pressed],:has(input))";
+
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 
 export function isTextField(element: Element): element is TextField {
@@ -74,8 +77,10 @@ function tristate(value: string | null): boolean | "mixed" {
 export function checkedState(element: Element, role = domRole(element)): boolean | "mixed" | undefined {
   if (isNativeToggle(element)) return element.indeterminate ? "mixed" : element.checked;
   if (!STATE_ROLES.checked.includes(role ?? "")) return undefined;
-  // A checkbox that is made of a button may state it as a button does.
-  return tristate(attribute(element, "aria-checked") ?? attribute(element, "aria-pressed"));
+  // A checkbox that is made of a button may state it as a button does, and one around a real one may leave it to that.
+  const stated = attribute(element, "aria-checked") ?? attribute(element, "aria-pressed");
+  const inner = stated === null && /^(checkbox|radio|switch)$/.test(role!) && element.querySelector("input");
+  return inner && isNativeToggle(inner) ? inner.checked : tristate(stated);
 }
 
 /** The states that the role has. Where Chrome's tree leaves one out, scripts expect `false`. */

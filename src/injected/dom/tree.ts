@@ -21,6 +21,11 @@ export function attribute(element: Element, name: string): string | null {
   return Element.prototype.getAttribute.call(element, name);
 }
 
+/** Without utility classes that hold only under a condition, such as `disabled:text-disabled`. */
+export function classesOf(element: Element | null): string {
+  return ((element && attribute(element, "class")) ?? "").replace(/(?<!\S)[^\s:]*:\S*/g, "");
+}
+
 export function parentOrHost(node: Node): Element | undefined {
   return node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : undefined);
 }

@@ -10,7 +10,7 @@ const CONTROLS =
   "a[href],button,input,select,textarea,summary,label,[role=button],[role=link],[role=checkbox],[role=radio],[role=switch],[role=tab],[role=option],[role^=menuitem]";
 /** All that is inside these is their own face. */
 const LEAVES =
-  "button,label,summary,select,[role=combobox],[role=checkbox],[role=radio],[role=switch],[contenteditable]";
+  "button,label,summary,select,[role=combobox],[aria-haspopup=listbox],[role=checkbox],[role=radio],[role=switch],[contenteditable]";
 const SHARES = [0.5, 0.25, 0.75, 0.08, 0.92];
 const EDGE_PX = 3;
 const MOST_TEXTS = 20;

@@ -1,6 +1,6 @@
 // Decides how a field takes text, and does the page's part of filling a plain one.
 import { type Blocked, LOST_FOCUS } from "../../core/blocked.ts";
-import { inStatedFormat, ISO_DATE } from "../../core/shared/date-format.ts";
+import { formatOfDay, inStatedFormat, ISO_DATE } from "../../core/shared/date-format.ts";
 import { keepsText } from "../../core/shared/same-text.ts";
 import { quote } from "../../core/text.ts";
 import { askHooks, listensFor } from "../ask-hooks.ts";
@@ -168,7 +168,9 @@ function isDrawnOverRange(field: Element): boolean {
 }
 
 function isTimePicker(field: Element, text: string): boolean {
-  return TIME.test(text) && field.closest("[aria-haspopup],[role=combobox],[class*=picker i]") !== null;
+  if (!TIME.test(text)) return false;
+  const showsTime = field instanceof HTMLInputElement && field.readOnly && TIME.test(field.value);
+  return showsTime || field.closest("[aria-haspopup],[role=combobox],[class*=picker i]") !== null;
 }
 
 function widgetOf(field: Element, text: string): WidgetKind | undefined {
@@ -195,7 +197,8 @@ export function dateAsAsked(field: Element, text: string): string | undefined {
   if (!(field instanceof HTMLInputElement) || !ISO_DATE.test(text)) return undefined;
   const around = [field.labels, field.ariaLabelledByElements, field.ariaDescribedByElements];
   const texts = around.flatMap((elements) => [...(elements ?? [])].map(visibleText));
-  return inStatedFormat(text, [field.placeholder, field.title, field.ariaLabel ?? "", ...texts]);
+  const stated = inStatedFormat(text, [field.placeholder, field.title, field.ariaLabel ?? "", ...texts]);
+  return stated ?? inStatedFormat(text, [formatOfDay(field.value) ?? ""]);
 }
 
 function followsOnlyKeys(field: Element): boolean {

@@ -1,6 +1,6 @@
 import { elementOf, idOf } from "../dom/registry.ts";
-import { checkedState, controlOf, isNativeToggle } from "../dom/states.ts";
-import { preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
+import { checkedState, controlOf, isNativeToggle, UNSTATED_SWITCH } from "../dom/states.ts";
+import { classesOf, preview, rootOf, selfAndAncestors } from "../dom/tree.ts";
 import { isConcealed, isVisible } from "../dom/visibility.ts";
 import { type Identity, identityOf } from "./forms.ts";
 import { hasNewTimer } from "./leaving.ts";
@@ -43,10 +43,10 @@ function drawnState(control: Element, group: Toggle["group"]): boolean | undefin
   if (stated === "checked" || stated === "unchecked") return stated === "checked";
   const isUndrawn = !isVisible(control) || isConcealed(control) || getComputedStyle(control).appearance === "none";
   if (control.localName !== "input" || !isUndrawn) return undefined;
-  if (UNCHECKED_CLASS.test(control.parentElement?.className ?? "")) return false;
-  const isMarked = (each: Element): boolean => MARKED_CLASS.test(each.parentElement?.className ?? "");
+  if (UNCHECKED_CLASS.test(classesOf(control.parentElement))) return false;
+  const isMarked = (each: Element): boolean => MARKED_CLASS.test(classesOf(each.parentElement));
   if (group?.ids.map(elementOf).some(isMarked) && !isMarked(control)) return false;
-  const hasClass = (each: Element): boolean => CHECKED_CLASS.test(each.closest("label")?.className ?? "");
+  const hasClass = (each: Element): boolean => CHECKED_CLASS.test(classesOf(each.closest("label")));
   return (group?.ids.map(elementOf) ?? [control]).some(hasClass) ? hasClass(control) : undefined;
 }
 
@@ -70,7 +70,7 @@ export function faceOfToggle(input: Element): Element | undefined {
 export function checked(element: Element): Toggle | { customId: number } {
   const named = controlOf(element);
   const control = (checkedState(named) === undefined && inputBehind(named)) || named;
-  const state = checkedState(control);
+  const state = control.matches(UNSTATED_SWITCH) ? undefined : checkedState(control);
   if (state === undefined && !control.matches("input,select,textarea")) return { customId: idOf(control) };
   if (state === undefined) throw new Error(`Not a checkbox or radio button: ${preview(control)}`);
   let isChecked = control instanceof HTMLInputElement ? control.checked : state === true;

@@ -1,7 +1,7 @@
 // What dropdowns and date pickers have in common: a field, the box around it, and something that appears.
 import { normalize } from "../../core/text.ts";
 import { elementOf, idOf } from "../dom/registry.ts";
-import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../dom/tree.ts";
+import { attribute, classesOf, flatContains, flatParent, focusedElement, selfAndAncestors } from "../dom/tree.ts";
 import { elementOver, floatsApartFrom, isConcealed, isVisible } from "../dom/visibility.ts";
 import { isCutOff, nextFrame } from "../input/actionability.ts";
 import { rememberLeaving, TAG_INPUT } from "../input/leaving.ts";
@@ -75,10 +75,12 @@ export function surfaceOf(field: Element): Element {
   return selfAndAncestors(field).find(takesClick) ?? field;
 }
 
-/** What lies over a text as a part of its own row or cell, and so takes the click for it. */
+/** What lies over an element as a part of its own row, cell or label, and so takes the click for it. */
 export function coverOf(id: number): number | null {
   const element = elementOf(id);
   const cover = elementOver(element);
+  const label = element.matches("input") ? element.closest("label") : null;
+  if (cover && label?.contains(cover) && cover.closest("button")?.textContent === label.textContent) return idOf(cover);
   const row = selfAndAncestors(element, 4).find((each) => flatContains(each, cover));
   const text = element.textContent.trim();
   return row && row !== element && text !== "" && row.textContent.trim() === text ? idOf(cover!) : null;
@@ -112,7 +114,7 @@ export function looksDisabled(element: Element): boolean {
   const { pointerEvents, cursor } = getComputedStyle(element);
   return (
     element.matches(":disabled,[aria-disabled=true],[data-disabled]:not([data-disabled=false])") ||
-    /(^|[\s_-])disabled($|\s)/i.test(attribute(element, "class") ?? "") ||
+    /(^|[\s_-])disabled($|\s)/i.test(classesOf(element)) ||
     cursor === "not-allowed" ||
     (pointerEvents === "none" && getComputedStyle(flatParent(element) ?? element).pointerEvents !== "none")
   );

@@ -4,7 +4,7 @@ import { ligatureOf } from "../aria/icons.ts";
 import { domRole } from "../aria/roles.ts";
 import { DomCache } from "../dom/cache.ts";
 import { onWhite } from "../dom/drawn-toggle.ts";
-import { attribute, isElement } from "../dom/tree.ts";
+import { attribute, classesOf, isElement } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
 import type { States } from "./snapshot/properties.ts";
 
@@ -83,7 +83,7 @@ export function markupHints(element: Element): States {
 /** One of several like elements has a class that calls it selected. The class may be on a wrapper. */
 export function isSelectedByClass(element: Element): boolean {
   const isMarked = (each: Element): boolean =>
-    MARKED_AS_SELECTED.test(attribute(each, "class") ?? "") ||
+    MARKED_AS_SELECTED.test(classesOf(each)) ||
     each.matches("[data-selected=true],[data-active=true],[aria-selected=true],[aria-pressed=true]");
   // Some grids draw each row as a table of its own.
   const isLoneRow = element.localName === "tr" && element.matches(":only-child>:only-child");
@@ -95,7 +95,7 @@ export function isSelectedByClass(element: Element): boolean {
     .filter(isElement)
     .filter((each) => each.localName === marked.localName);
   // Every one of a row of chips may be chosen, while "active" on all of them means something else.
-  if (siblings.length > 1 && /(^|[\s_-])(selected|checked)($|\s)/.test(attribute(marked, "class") ?? "")) return true;
+  if (siblings.length > 1 && /(^|[\s_-])(selected|checked)($|\s)/.test(classesOf(marked))) return true;
   return siblings.some((each) => !isMarked(each) && isVisible(each));
 }
 

@@ -9,7 +9,7 @@ import { isMasked } from "../../dom/visible-text.ts";
 import { formulaOf } from "../formulas.ts";
 import { edgesOf, isStruck } from "../inline-marks.ts";
 import { isDecoration } from "../letters.ts";
-import { ratingOf } from "./rating.ts";
+import { ratingOf } from "../rating.ts";
 
 export interface Link {
   name: string;

@@ -5,6 +5,8 @@ import { invitesPointer } from "../../dom/states.ts";
 import { flatChildren, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible, shownElements } from "../../dom/visibility.ts";
 import { DRAWN_DROPDOWNS, DRAWN_SLIDERS } from "../../input/fields.ts";
+import { choiceButtons } from "../button-group.ts";
+import { ratingOf } from "../rating.ts";
 import { FIELDS, isLabelButton } from "./text-runs.ts";
 
 const LABELS = "label,legend,[class*=label i]:not(:has(label,[class*=label i]))";
@@ -34,9 +36,10 @@ function controlIn(box: Element, isLabelled: boolean): Element | undefined {
   if (fields.length > 1) return isLabelled || fields.every((each) => each.matches(TOGGLES)) ? box : undefined;
   if (all.length === 1 && box.matches("label,[aria-haspopup]")) return box;
   const drawn = shown.find((each) => each.matches(`${CHOICES},${DRAWN_SLIDERS}`) || isDrawnSelect(each));
-  if (drawn || !isLabelled) return drawn;
   const buttons = shown.filter((each) => each.matches("button:not(button *)"));
-  if (buttons.length > 1 && buttons.every(({ ariaPressed }) => ariaPressed)) return box;
+  const arePressed = buttons.length > 1 && buttons.every(({ ariaPressed }) => ariaPressed);
+  if (!drawn && (arePressed || choiceButtons(box).length > 0 || shown.some(ratingOf))) return box;
+  if (drawn || !isLabelled) return drawn;
   if (buttons.length === 1 && buttons[0]!.clientWidth > box.clientWidth * 0.8) return buttons[0];
   // A value with a button or a link beside it is no field.
   const isClickable = (each: Element): boolean => invitesPointer(getComputedStyle(each));

@@ -5,7 +5,7 @@ import { BEHIND_MODAL, descendants, FIELD, type OutlineNode } from "../../../cor
 import { hasWholeWords, normalize, textMatcher, type TextPattern } from "../../../core/text.ts";
 import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { flatContains } from "../../dom/tree.ts";
+import { flatContains, selfAndAncestors } from "../../dom/tree.ts";
 import { visibleText } from "../../dom/visible-text.ts";
 import { mayContain } from "../../selectors/text-engine.ts";
 import { isOver } from "../modal.ts";
@@ -128,6 +128,15 @@ function isPartOf(part: Match, field: Match): boolean {
   return isNamedAlike && meets(field.element.getBoundingClientRect(), reach);
 }
 
+/** An open list has the name of its dropdown, the parts of a date that of their group, and a slider that of its number. */
+function isOwnedBy({ node, element }: Match, owner: Match): unknown {
+  if (owner.node.role === "group")
+    return node.role === "spinbutton" && !element.matches("input") && flatContains(owner.element, element);
+  if (node.role !== "slider") return owner.element.ariaControlsElements?.includes(element);
+  const isBeside = selfAndAncestors(element, 3).some((each) => flatContains(each, owner.element));
+  return isBeside && node.name === owner.node.name && node.states?.value === owner.node.states?.value;
+}
+
 /** A list's filter and the form below it often have the same names, and one call means the fields of one form. */
 function inFullestForm(found: Match[], roots: OutlineNode[], wanted: TextPattern[], names: NameLookup): Match[] {
   if (new Set(found.map(({ element }) => formOf(element))).size < 2) return found;
@@ -196,12 +205,7 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
       found.push({ node: { role: names.role(element) ?? "clickable", id: idOf(element) }, element, rank });
     }
   }
-  // An open list has the name of its dropdown, and the parts of a date may have that of their group.
-  const isOwnedBy = ({ node, element }: Match, owner: Match): unknown =>
-    owner.node.role === "group"
-      ? node.role === "spinbutton" && !element.matches("input") && flatContains(owner.element, element)
-      : owner.element.ariaControlsElements?.includes(element);
-  const owners = found.filter(({ node }) => /^(combobox|group)$/.test(node.role));
+  const owners = found.filter(({ node }) => /^(combobox|textbox|spinbutton|group)$/.test(node.role));
   found = found.filter((each) => !owners.some((owner) => owner.rank <= each.rank + 0.25 && isOwnedBy(each, owner)));
   if (isControl && step.form) found = inFullestForm(found, roots, step.form.names, names);
   if (mentions) {

@@ -5,7 +5,7 @@ import { descendants, ITEM, type OutlineNode } from "../../../core/shared/outlin
 import { normalize, truncate } from "../../../core/text.ts";
 import { drawnToggle, toggleBefore } from "../../dom/drawn-toggle.ts";
 import { idOf, refs } from "../../dom/registry.ts";
-import { domStates, invitesPointer, isNativeToggle, isReadOnly } from "../../dom/states.ts";
+import { domStates, invitesPointer, isNativeToggle, isReadOnly, UNSTATED_SWITCH } from "../../dom/states.ts";
 import { attribute, rootOf } from "../../dom/tree.ts";
 import { clipsContent, isVisible } from "../../dom/visibility.ts";
 import { editorFrame } from "../../input/editors.ts";
@@ -164,6 +164,7 @@ export function isNeedless(
 /** Measuring every button would slow down a long table, so a button needs a hint in its markup. */
 function mayBeDrawnToggle(element: Element, role: string): boolean {
   if (role === "clickable") return element.localName !== "summary";
+  if (role === "switch") return element.matches(UNSTATED_SWITCH);
   if (role !== "button" || element.hasAttribute("aria-pressed") || element.hasAttribute("aria-expanded")) return false;
   return (
     /check|switch|toggle|radio|rounded-full/i.test(attribute(element, "class") ?? "") ||
@@ -220,7 +221,7 @@ export function describe(
   const states: NonNullable<OutlineNode["states"]> = {
     ...(aria && roleStates(page.names.states(element, aria))),
     ...(toggle && { type: toggle.type, ...roleStates(domStates(toggle, toggle.type)) }),
-    ...(drawn && { type: drawn.type, ...roleStates({ checked: drawn.checked }) }),
+    ...(drawn && { ...(role !== drawn.type && { type: drawn.type }), ...roleStates({ checked: drawn.checked }) }),
     ...((hasRef || element.hasAttributes()) && propertiesOf(element, name)),
     ...shape,
   };

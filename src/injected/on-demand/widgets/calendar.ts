@@ -3,7 +3,7 @@ import { findMonth, monthsNamed, tokensOf, withLatinDigits, yearOf } from "../..
 import { normalize } from "../../../core/text.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf, invitesPointer } from "../../dom/states.ts";
-import { attribute, flatContains, flatParent, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
+import { attribute, classesOf, flatContains, flatParent, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
 import { clipsContent, elementOver, isVisible, shownElements } from "../../dom/visibility.ts";
 import { drawnText, ownText } from "../../dom/visible-text.ts";
 import { fieldOf, fieldsIn } from "../../input/fields.ts";
@@ -32,6 +32,8 @@ export interface Calendar {
   stack?: { id: number; monthPx: number };
   /** What shows the year and may change it. */
   year?: { id: number; kind: "select" | "input" | "button"; offered: number[] };
+  /** What shows the month, apart from the year. */
+  monthId?: number;
   confirmId?: number;
 }
 
@@ -132,20 +134,31 @@ function isClickable(element: Element): boolean {
 
 function arrowsIn(root: Element, shown: Element[], cells: Element[]): Arrow[] {
   const inside = shown.filter((each) => flatContains(root, each));
+  const boxes = cells.map((cell) => cell.getBoundingClientRect());
+  // The blank places of other months' days may be called "prev" and "next".
+  const isBlankDay = ({ left, right, bottom }: DOMRect): boolean =>
+    boxes.some((box) => box.left < right && box.right > left) && bottom > boxes[0]!.top;
   const mayBeArrow = (each: Element): boolean =>
-    !cells.some((cell) => flatContains(each, cell)) && !/\p{Nd}/u.test(drawnText(each));
+    !each.ariaExpanded &&
+    !(/day/i.test(classesOf(each)) && isBlankDay(each.getBoundingClientRect())) &&
+    !cells.some((cell) => flatContains(each, cell)) &&
+    !/\p{Nd}/u.test(drawnText(each));
   const controls = inside.filter((each) => isClickable(each) && mayBeArrow(each));
   // An arrow may have no role, and keep the plain cursor.
   for (const each of inside.filter((each) => NAMED_ARROW.test(attribute(each, "class") ?? "") && mayBeArrow(each)))
     if (!controls.some((other) => flatContains(other, each) || flatContains(each, other))) controls.push(each);
-  const wordless = controls.filter((each) => !/\p{L}/u.test(drawnText(each))).sort((a, b) => middleOf(a) - middleOf(b));
+  const icons = controls.filter((each) => !/\p{L}/u.test(drawnText(each))).sort((a, b) => middleOf(a) - middleOf(b));
+  // Two months may have four each, of which the inner ones do not turn past the other month.
+  const wordless = icons.length === 8 ? icons.toSpliced(2, 4) : icons;
   const named = (among: Element[]): Arrow[] => among.flatMap((each) => arrowOf(each) ?? []);
   const half = wordless.length / 2;
   const placed = wordless.map((each, at): Arrow => ({ id: idOf(each), direction: at < half ? -1 : 1, isYear: false }));
   // The classes of a button with words may say "next" by chance.
   const goBothWays = new Set(named(wordless).map(({ direction }) => direction)).size === 2;
   let arrows = named(goBothWays ? wordless : controls);
-  if (arrows.length === 0 && (half === 1 || half === 2)) arrows = placed;
+  const isInPlace = ({ id, direction }: Arrow): boolean =>
+    placed.some((at) => at.id === id && at.direction === direction);
+  if (!goBothWays && (half === 1 || half === 2) && arrows.every(isInPlace)) arrows = placed;
   // If all look alike, as a lone « and » do, only the outer two of four turn the year.
   if (new Set(arrows.map(({ isYear }) => isYear)).size === 1)
     arrows = arrows.map((arrow, index, { length }) => ({ ...arrow, isYear: length === 4 && index % 3 === 0 }));
@@ -177,7 +190,7 @@ export function beginPicking(fieldId: number): Picking {
   const isOpener = (each: Element): boolean => {
     const html = each.outerHTML.slice(0, 1000);
     if (flatContains(each, field) || /clear/i.test(html) || /\p{L}{2}/u.test(each.textContent)) return false;
-    return isClickable(each) && (ABOUT_DATES.test(html) || (isForDates && /arrow|trigger|toggle/i.test(html)));
+    return isClickable(each) && (ABOUT_DATES.test(html) || (isForDates && /arrow|trigger|toggle|expanded/i.test(html)));
   };
   const button = shownElements(boxOf(field)).find(isOpener);
   const isOpen =
@@ -197,13 +210,14 @@ export function beginPicking(fieldId: number): Picking {
 }
 
 /** For one of two fields that stand together, and so may be the start and the end of a range. */
-export function readRange(fieldId: number, levels = 4): { isEnd: boolean; otherText: string } | null {
+export function readRange(fieldId: number, levels = 4): { isEnd: boolean; otherId: number; otherText: string } | null {
   const field = elementOf(fieldId);
   const inputs = selfAndAncestors(field, levels)
     .map((each) => [...each.querySelectorAll("input")].filter((input) => isVisible(input) && !popup?.contains(input)))
     .find(({ length }) => length > 1);
   const index = inputs?.length === 2 ? inputs.findIndex((input) => input === field) : -1;
-  return index === -1 ? null : { isEnd: index === 1, otherText: inputs![1 - index]!.value };
+  const other = index === -1 ? undefined : inputs![1 - index];
+  return other ? { isEnd: index === 1, otherId: idOf(other), otherText: other.value } : null;
 }
 
 function describeDay(cell: Element, otherCell: Element): Calendar["day"] {
@@ -247,6 +261,7 @@ export function readCalendar(fieldId: number, month: number, day: number): Calen
   );
   // A transparent list may lie over the year.
   const year = caption?.querySelector("select") ?? caption;
+  const monthCaption = shown.find((each) => flatContains(root, each) && /\p{L}/u.test(ownText(each)));
   const cell = grids.find((grid) => grid.month === month)?.cells[day - 1];
   const confirm = shown.find((each) => isConfirmation(each) && flatContains(popup!, each));
   return {
@@ -261,6 +276,7 @@ export function readCalendar(fieldId: number, month: number, day: number): Calen
       kind: year.localName === "select" || year.localName === "input" ? year.localName : "button",
       offered: year instanceof HTMLSelectElement ? [...year.options].map(({ label }) => parseInt(label)) : [],
     },
+    monthId: monthCaption && idOf(monthCaption),
     confirmId: confirm && idOf(confirm),
   };
 }
@@ -276,7 +292,8 @@ export interface Overview {
 }
 
 export function readOverview(year: number, month: number): Overview | null {
-  const shown = popup ? shownElements(popup) : [];
+  const list = shownElements().findLast((each) => each.role === "listbox" && !shownBefore.has(each));
+  const shown = popup ? shownElements(list && !flatContains(popup, list) ? list : popup) : [];
   const yearIn = (element: Element): number => tokensOf(ownText(element)).map(yearOf).find(Boolean) ?? NaN;
   const names = shown.map((each) => tokensOf(ownText(each)).join(" "));
   const numberedMonth = (name: string): number | undefined =>

@@ -2,18 +2,21 @@
 import { DomCache } from "../../dom/cache.ts";
 import { drawnToggle } from "../../dom/drawn-toggle.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { controlOf, isDisabled, isInert, isSecret } from "../../dom/states.ts";
+import { controlOf, isDisabled, isInert, isSecret, UNSTATED_SWITCH } from "../../dom/states.ts";
 import { attribute, preview, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible } from "../../dom/visibility.ts";
 import { isInputProxy } from "../../input/editors.ts";
 import { DRAWN_SLIDERS, DROPDOWNS, fieldOf, fieldText, SLIDERS } from "../../input/fields.ts";
 import type { Identity } from "../../input/forms.ts";
 import { checked } from "../../input/toggle.ts";
+import { choiceButtons } from "../button-group.ts";
 import { formOf } from "../names/form-choice.ts";
 import { NameLookup } from "../names/name-lookup.ts";
 import { shownName } from "../names/shown-name.ts";
+import { isSelectedByClass } from "../unlabelled-hints.ts";
 import { readChoice } from "./dropdown.ts";
 import { readGroup, TOGGLES } from "./group.ts";
+import { readRating } from "./rating.ts";
 
 const SUGGESTING = /combo|select(?!-(none|all|text)|ed)|autocomplete|dropdown($|\s)|typeahead|suggest/i;
 
@@ -27,10 +30,12 @@ export interface FormControl {
 
 /** Null for an element that is not drawn as a toggle. */
 export function readDrawnToggle(id: number): { checked: boolean; isRadio: boolean } | null {
-  const { ariaPressed } = elementOf(id);
-  if (ariaPressed) return { checked: ariaPressed === "true", isRadio: false };
-  const toggle = drawnToggle(elementOf(id));
-  return toggle ? { checked: toggle.checked, isRadio: toggle.type === "radio" } : null;
+  const element = elementOf(id);
+  if (element.ariaPressed) return { checked: element.ariaPressed === "true", isRadio: false };
+  const toggle = drawnToggle(element);
+  if (toggle) return { checked: toggle.checked, isRadio: toggle.type === "radio" };
+  const isChoice = element.parentElement && choiceButtons(element.parentElement).includes(element);
+  return isChoice ? { checked: isSelectedByClass(element), isRadio: false } : null;
 }
 
 function hintsAtList(field: Element): boolean {
@@ -52,10 +57,12 @@ function kindAndValue(id: number): [FormControl["kind"], string | null] {
   if (control.matches("input[type=file],:has(input[type=file])")) return ["file", null];
   if (control instanceof HTMLSelectElement)
     return ["select", [...control.selectedOptions].map(({ label }) => label).join(", ")];
+  const rating = readRating(id);
+  if (rating) return ["choice", String(rating.value)];
   const toggles = control.matches(TOGGLES) ? [] : (readGroup(id)?.filter(({ kind }) => kind === "toggle") ?? []);
   if (toggles.length > 0)
     return ["group", toggles.flatMap(({ isChecked, labels }) => (isChecked ? labels : [])).join(", ")];
-  const toggle = control.matches(`:is(${TOGGLES}):not([aria-pressed])`)
+  const toggle = control.matches(`:is(${TOGGLES}):not([aria-pressed],${UNSTATED_SWITCH})`)
     ? checked(control)
     : readDrawnToggle(idOf(control));
   if (toggle && "checked" in toggle) return ["toggle", toggle.checked ? "checked" : "unchecked"];

@@ -11,8 +11,10 @@ import { isClippedAway, isVisible } from "../../dom/visibility.ts";
 import { drawnText } from "../../dom/visible-text.ts";
 import { DROPDOWNS } from "../../input/fields.ts";
 import { faceOfToggle } from "../../input/toggle.ts";
+import { choiceButtons } from "../button-group.ts";
 import { labelOfRadio } from "../names/shown-name.ts";
 import { comboboxBeside, layerOf } from "../popups.ts";
+import { isSelectedByClass } from "../unlabelled-hints.ts";
 
 export interface GroupControl {
   id: number;
@@ -31,7 +33,8 @@ const REGIONS = "body,main,form,fieldset,dialog,[role=main],[role=form],[role=di
 
 function describe(cache: DomCache, control: Element): GroupControl | undefined {
   // A checkbox is often drawn by its label.
-  const shown = [control, ...cache.labels(control)].find(isVisible) ?? faceOfToggle(control);
+  const shown =
+    [control, ...cache.labels(control), control.closest("label") ?? control].find(isVisible) ?? faceOfToggle(control);
   if (!shown || control.ariaHidden === "true" || isInert(control)) return undefined;
   const stated = labelOfRadio(control) ?? computeName(cache, comboboxBeside(control) ?? control, true);
   const name = withoutIcons(normalize(stated || (shown === control ? "" : shown.textContent)), shown);
@@ -67,14 +70,22 @@ function drawnToggles(box: Element): GroupControl[] {
   return toggles.length === children.length ? toggles : [];
 }
 
+function buttonToggles(box: Element): GroupControl[] {
+  return choiceButtons(box).map((button) => {
+    const name = withoutIcons(drawnText(button), button);
+    return { id: idOf(button), name, kind: "toggle", labels: [name], isChecked: isSelectedByClass(button) };
+  });
+}
+
 /** Null for an element that is one widget, or the box around one. */
 export function readGroup(elementId: number): GroupControl[] | null {
   const element = controlOf(elementOf(elementId));
   const cache = new DomCache(true);
   if (element.matches(`${SINGLE_WIDGETS},select`)) return null;
   const all = cache.queryAll(element, `${TOGGLES},${DROPDOWNS},select`);
-  const drawn = all.length === 0 ? drawnToggles(element) : [];
-  if (drawn.length > 0) return drawn;
+  const drawn =
+    all.length === 0 ? [drawnToggles(element), buttonToggles(element)].find(({ length }) => length > 0) : undefined;
+  if (drawn) return drawn;
   const dropdowns = all.filter((each) => each.matches(DROPDOWNS));
   const isInPopup = (control: Element): unknown =>
     control.closest("[role=menu]") ?? layerOf(control.closest("[role=listbox]"), element, 4);

@@ -17,6 +17,7 @@ export {
 export { emptyRequiredFields, findByIdentity, readDrawnToggle, readFormControl } from "./form.ts";
 export { readGroup } from "./group.ts";
 export { beginChoosing, hasClosedSomething, readOptions, scrollOptions } from "./option-popup.ts";
+export { readRating } from "./rating.ts";
 export { readSegments } from "./segments.ts";
 export { readSlider, setSliderBeside } from "./slider.ts";
 export { beginUpload, readUpload } from "./uploads.ts";

@@ -26,6 +26,8 @@ export interface OptionList {
   isMultiple: boolean;
   /** A field in which typing narrows the list. */
   searchId?: number;
+  /** The small fields that have appeared, as those for the parts of a time are. */
+  inputIds: number[];
   /** The pop-up's OK. */
   confirmId?: number;
   /** For a list that scrolls: where it is, its window, and its greatest offset. */
@@ -38,6 +40,7 @@ const SEARCHES =
 const NO_DROPDOWNS =
   "textarea,:is(a[href]:not([href^='#']),button[type=submit]):not([aria-haspopup],[aria-expanded]),input:is([type=checkbox],[type=radio],[type=file],[type=submit])";
 const NEAR_PX = 80;
+const WIDEST_PART_PX = 110;
 /** How many frames a list may take to draw the options that have come into view. */
 const DRAWING_FRAMES = 20;
 /** What a list says in place of options. */
@@ -182,6 +185,11 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
   return rows;
 }
 
+function isForTwoDigits(field: Element): boolean {
+  const isSmall = field.matches("input:read-write") && field.clientWidth < WIDEST_PART_PX;
+  return isSmall && /^[\d-]{0,2}$/.test((field as HTMLInputElement).value);
+}
+
 export function readOptions(fieldId: number): OptionList {
   const given = elementOf(fieldId);
   // A click may replace the field with an input.
@@ -207,11 +215,15 @@ export function readOptions(fieldId: number): OptionList {
   const search = searches.find(
     (each) => each?.matches(SEARCHES) && (flatContains(boxOf(field), each) || !shownBefore.has(each)),
   );
-  const popup = [...selfAndAncestors(first)].findLast((each) => !shownBefore.has(each) && !flatContains(each, field));
+  const inputs = shown.filter((each) => !shownBefore.has(each) && isForTwoDigits(each));
+  const popup = [...selfAndAncestors(first ?? inputs[0])].findLast(
+    (each) => !shownBefore.has(each) && !flatContains(each, field),
+  );
   const isOk = (each: Element): boolean => isConfirmation(each) && !each.closest(OPTIONS) && flatContains(popup!, each);
   const confirm = popup && shown.find(isOk);
   return {
     options: describeOptions(rows, field, new Set(shown)),
+    inputIds: inputs.map(idOf),
     confirmId: confirm && idOf(confirm),
     isMultiple: [first, last].some((row) => row && isOneOfSeveral(row)),
     searchId: search ? idOf(search) : undefined,

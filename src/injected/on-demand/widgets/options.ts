@@ -37,6 +37,11 @@ function holds(row: Element, selector: string): boolean {
   return new DomCache(true).queryAll(row, selector).length > 0;
 }
 
+function checkboxOf(row: Element): HTMLInputElement | undefined {
+  const control = row instanceof HTMLLabelElement ? row.control : null;
+  return control instanceof HTMLInputElement && control.type === "checkbox" ? control : undefined;
+}
+
 /** Without icons and what is there only for screen readers, which often change with the option's state. */
 function shownLines(row: Element, shown: Set<Element>): string[] {
   let text = (row as HTMLElement).innerText ?? "";
@@ -73,9 +78,11 @@ function describeOption(
   const isChecked =
     row.ariaChecked === "true" ||
     row.matches(".checked") ||
+    checkboxOf(row)?.checked === true ||
     holds(row, "input:checked,[role=checkbox][aria-checked=true]");
   const isInMenu =
     row.role === "menuitem" || (row.role !== "option" && !row.ariaChecked && row.closest("[role=menu]") !== null);
+  const isInField = field.matches("[role=combobox],input") || row.matches("[class*=cascader i]");
   return {
     id: idOf(target),
     label,
@@ -83,7 +90,7 @@ function describeOption(
     isSelected: isChecked || (row.ariaSelected === "true" && row.ariaChecked !== "false" && isHeld),
     isChecked,
     isDisabled: looksDisabled(row),
-    isCommand: isInMenu && !field.matches("[role=combobox],input") && !isOneOfSeveral(row),
+    isCommand: isInMenu && !isInField && !isOneOfSeveral(row),
     hasSubmenu: opensSubmenu(row),
     left: Math.round(row.getBoundingClientRect().left),
   };
@@ -137,6 +144,7 @@ export function describeOptions(rows: Map<Element, Element>, field: Element, sho
 
 export function isOneOfSeveral(row: Element): boolean {
   return (
+    checkboxOf(row) !== undefined ||
     (row.role === "menuitemcheckbox" && !row.matches("[class*=cascader i]:not(:has([class*=checkbox i]))")) ||
     selfAndAncestors(row).some((each) => each.ariaMultiSelectable === "true") ||
     (row.matches("[role=option],[role=treeitem],[role=menuitem]:not([aria-haspopup]),li:not([role])") &&

@@ -52,7 +52,8 @@ export function readSlider(id: number): Slider {
     const max = Number(slider.max || 100);
     return { value: slider.valueAsNumber, min, max, isVertical: false, trackLength: 0, handleId: id };
   }
-  if (!slider.matches(SLIDERS)) return readDrawnSlider(slider);
+  const isUnstated = slider.matches("[role=slider]:not([aria-valuenow],[aria-valuetext],[aria-valuetext] *)");
+  if (isUnstated || !slider.matches(SLIDERS)) return readDrawnSlider(slider);
   const isVertical = slider.closest("[aria-orientation]")?.ariaOrientation === "vertical";
   const lengths = [...selfAndAncestors(slider, 4)].map(
     (each) => each.getBoundingClientRect()[isVertical ? "height" : "width"],

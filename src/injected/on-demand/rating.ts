@@ -55,7 +55,9 @@ export function ratingOf(element: Element): string | undefined {
   const firstOther = stars.findIndex((each) => lookOf(each) !== lookOf(first));
   // A page may draw only the stars that are lit.
   if (firstOther === -1) return `${isUnlit(first) ? 0 : count}/${Math.max(count, USUAL_STARS)}`;
-  const halves = stars.filter((each) => /half/i.test(classesIn(each)));
+  // Each star may be made of two halves.
+  const withHalf = stars.filter((each) => /half/i.test(classesIn(each)));
+  const halves = withHalf.length === count ? [] : withHalf;
   const isReversed = isUnlit(first) && !isUnlit(stars.at(-1)!);
   const leading = halves.includes(first) ? 0 : firstOther;
   return `${(isReversed ? count - firstOther : leading) + halves.length / 2}/${count}`;
