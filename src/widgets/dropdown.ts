@@ -123,11 +123,16 @@ class DropdownWidget implements Widget<Wanted[]> {
   }
 
   /** The labels that the field itself shows, as far as they are known. */
-  #labelsIn({ held, chips, alike, values, texts, typed }: Choice): string[] {
+  #labelsIn({ held, chips, alike, values, texts, typed, placeholder }: Choice): string[] {
     const isPicked = (text: string): boolean => this.picked.values().some(({ label }) => label === text);
-    const row = alike.find((group) => this.#popup.isMultiple && group.length > 1 && group.some(isPicked));
+    const isOption = (text: string): boolean => this.#known.some(({ label }) => label === text);
+    const areChips = (group: string[]): boolean =>
+      this.#popup.isMultiple || (new Set(group).size > 1 && group.every(isOption));
+    const row = alike.find((group) => group.length > 1 && group.some(isPicked) && areChips(group));
     const listed = (held ?? chips.length > 0) ? values : row;
     if (listed) return listed.filter((each) => !this.#isCount(each)).map((each) => this.#optionOf(each)?.label ?? each);
+    // A field may show its choice as its placeholder.
+    if (values.length === 0 && isOption(placeholder)) return [placeholder];
     const pieces = texts.length > 0 ? texts : [typed];
     const asPath = values[0]?.split(PATH_MARK).join(SEPARATOR);
     const whole = this.picked.values().find(({ label }) => label === asPath) ?? this.#optionOf(values[0] ?? "");

@@ -4,7 +4,8 @@ import { isVisible } from "../dom/visibility.ts";
 import { isSelectedByClass } from "./unlabelled-hints.ts";
 
 /** A click on one of these would do more than choose. */
-const NO_CHOICES = "a[href]:not([href='#']),form button:not([type=button]),input,select,[aria-haspopup],[role=option]";
+const NO_CHOICES =
+  "a[href]:not([href='#']),form button:not([type=button]),input,select,[aria-haspopup],[role=option],[role=combobox]";
 const LONGEST_LABEL = 40;
 
 /** Empty unless they are all that the box holds, and one is marked, so that a choice can be read back. */

@@ -1,5 +1,5 @@
 // Reads a rating that only the colours or shapes of its stars tell.
-const STAR = /^[★☆⭐✩✭✮✯♥♡]$/u;
+const STAR = /^[★☆⭐✩✭✮✯♥♡]{1,2}$/u;
 const STAR_CLASS = /(?<![a-z])stars?(?![a-z])|rating|(?<![a-z])rate(?![a-z])/i;
 const UNLIT_CLASS = /empty|outline|border|(?<![a-z])(off|far|zero|regular|inactive|o)(?![a-z])/i;
 const USUAL_STARS = 5;

@@ -29,6 +29,7 @@ export interface Choice {
   texts: string[];
   /** The text of its input. */
   typed: string;
+  placeholder: string;
   chips: Chip[];
   /** The texts that are drawn alike, as chips are whose remove buttons cannot be found. */
   alike: string[][];
@@ -197,7 +198,8 @@ export function readChoice(id: number): Choice | null {
   const lookOf = (each: Element): string => `${each.localName} ${each.className} ${each.parentElement?.className}`;
   const alike = [...Map.groupBy(holders, lookOf).values()].map((group) => group.map(ownText));
   const hasPlaceholder = holders.some((each) => isPlaceholder(each, field));
-  return { values, texts, typed, chips, alike, held, heldOne, identity, hasPlaceholder };
+  const placeholder = isPrompting ? normalize((input as HTMLInputElement).placeholder) : "";
+  return { values, texts, typed, placeholder, chips, alike, held, heldOne, identity, hasPlaceholder };
 }
 
 /** How many elements have exactly this text, outside lists of options, messages and sentences. */

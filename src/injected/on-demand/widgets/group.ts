@@ -83,9 +83,11 @@ export function readGroup(elementId: number): GroupControl[] | null {
   const cache = new DomCache(true);
   if (element.matches(`${SINGLE_WIDGETS},select`)) return null;
   const all = cache.queryAll(element, `${TOGGLES},${DROPDOWNS},select`);
-  const drawn =
-    all.length === 0 ? [drawnToggles(element), buttonToggles(element)].find(({ length }) => length > 0) : undefined;
-  if (drawn) return drawn;
+  const drawn = all.length === 0 ? drawnToggles(element) : [];
+  if (drawn.length > 0) return drawn;
+  // Only the button that is pressed may say so.
+  const buttons = all.length <= 1 ? buttonToggles(element) : [];
+  if (buttons.length > 0) return buttons;
   const dropdowns = all.filter((each) => each.matches(DROPDOWNS));
   const isInPopup = (control: Element): unknown =>
     control.closest("[role=menu]") ?? layerOf(control.closest("[role=listbox]"), element, 4);

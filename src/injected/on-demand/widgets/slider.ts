@@ -59,7 +59,7 @@ export function readSlider(id: number): Slider {
     (each) => each.getBoundingClientRect()[isVertical ? "height" : "width"],
   );
   const bounds = slider.role === "slider" ? [0, 100] : [-UNBOUNDED, UNBOUNDED];
-  const handle = slider.hasAttribute("tabindex") ? null : slider.querySelector("[tabindex]");
+  const handle = slider.hasAttribute("tabindex") ? null : slider.querySelector("[tabindex],button");
   return {
     handleId: idOf(handle ?? slider),
     value: number("now", parseFloat(slider.closest("[aria-valuetext]")?.ariaValueText ?? slider.textContent) || 0),
