@@ -16,6 +16,7 @@ const LONGEST_FADE_MS = 800;
 const UNPROMPTED_SPINNER_MS = 2000;
 /** The script hears of an answer up to this long after the page. */
 const NEWS_LAG_MS = 150;
+const COLOURS = /color$|shadow$|^(fill|stroke|outline-.*)$/;
 const WORKER_WORK = { what: "waiting for an answer from a worker" };
 const TRANSITION_WORK = { what: "a transition is running" };
 const SPINNER_WORK = "a spinner is turning";
@@ -117,6 +118,17 @@ function watchFades(): () => boolean {
   };
 }
 
+/** Most buttons fade to another colour under the pointer. Nothing comes of that, but a state may be read from the colour. */
+function finishColourTransitions(): void {
+  for (const each of document.getAnimations())
+    if (
+      each instanceof CSSTransition &&
+      COLOURS.test(each.transitionProperty) &&
+      endsWithin(each, LONGEST_TRANSITION_MS)
+    )
+      each.finish();
+}
+
 export interface DocumentWork {
   work: PendingWork | null;
   hasChanged: boolean;
@@ -130,6 +142,7 @@ export async function workAfterAFrame(sinceAnswerMs = Infinity): Promise<Documen
   const startedAt = performance.now();
   const isFading = watchFades();
   const hasChanged = await changesInAFrame();
+  finishColourTransitions();
   const { frameAskedAt = 0, briefTimersDueAt = 0 } = askHooks("timers");
   const graceMs = performance.now() - startedAt;
   const answeredAt = startedAt - sinceAnswerMs;

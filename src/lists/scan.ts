@@ -76,6 +76,8 @@ export class ListScan<R> {
   readonly #read: ReadItems<R>;
   readonly #placeholders: Placeholders;
   #wheel: Wheel<R> | undefined;
+  /** How many items the list had when the wheel did not move it. */
+  #stillLength: number | undefined;
   #document: string | undefined;
   #quietLook: Look<R> | undefined;
   #askedForPassword: boolean | undefined;
@@ -172,8 +174,12 @@ export class ListScan<R> {
   /** Scrolls to the list's start, and waits for what that loads: a chat puts its older messages there. */
   async scrollToStart(): Promise<void> {
     const { wheelBox } = this.last!.list;
-    const wheel = wheelBox && new Wheel(this, wheelBox);
+    const { length } = this.last!.items;
+    // The trial takes a while, and the next page of as many rows would end it the same way.
+    const wheel =
+      wheelBox && (wheelBox.hidesRoom || length !== this.#stillLength) ? new Wheel(this, wheelBox) : undefined;
     this.#wheel = (await wheel?.follows()) ? wheel : undefined;
+    if (wheel && !this.#wheel) this.#stillLength = length;
     await this.#wheel?.toStart();
     let seen = (this.last = this.#wheel?.asScrolled(this.plain!) ?? this.plain!);
     for (let length = -1; seen.list.offset > 0 && seen.list.end > length;) {

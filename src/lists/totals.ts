@@ -14,6 +14,7 @@ export class StatedTotals {
   expected = 0;
   startsAfterFirstPage = false;
   #range: StatedRange | undefined;
+  #pages = 0;
   /** A count such as "2 of 5" that has gone up by one with a page. */
   #pageCount: StatedRange | undefined;
 
@@ -56,7 +57,17 @@ export class StatedTotals {
     const range = fitting ?? pager.ranges.find(({ isCount, isWorded }) => isWorded && !isCount);
     const total = range?.total ?? pager.rowCount;
     const skipsRows = fitting && lastRange && fitting.from > lastRange.to + 1;
-    if (skipsRows || (pager.page ?? 0) > (last?.page ?? Infinity) + 1) return "a click on more passed over a page";
+    // A bare "1 / 5" that becomes "5 / 5", and so does not count the rows.
+    const skipsCount = pager.ranges.some(
+      (now) =>
+        now.isCount &&
+        Math.abs(now.to - length) > EXTRA_ROWS &&
+        last?.ranges.some(
+          ({ isCount, to, total }) => isCount && total === now.total && to === this.#pages && to + 1 < now.to,
+        ),
+    );
+    if (skipsRows || skipsCount || (pager.page ?? 0) > (last?.page ?? Infinity) + 1)
+      return "a click on more passed over a page";
     const isComparable = range ? lastRange && !range.isCount : !lastRange && pager.isRowCountOfAll;
     if (length > pageLength && isComparable && total! < this.total!)
       return `the list shrank from ${this.total} to ${total} meanwhile, so rows may have slipped by`;
@@ -72,6 +83,7 @@ export class StatedTotals {
     this.total = total ?? this.total;
     this.pager = { ...pager, nextSignature: pager.nextSignature ?? last?.nextSignature };
     this.#range = range;
+    this.#pages++;
     return undefined;
   }
 }

@@ -27,6 +27,8 @@ for (const [name, work] of Object.entries({
   "a request behind a debounce": "setTimeout(async () => show(await (await fetch('/late')).text()), 300)",
   "one request after another": "fetch('/late').then(() => fetch('/late?2')).then(() => show('Fresh'))",
   "a frame": "document.body.append(Object.assign(document.createElement('iframe'), { src: '/slow-frame' }))",
+  "a colour's transition":
+    "out.style.transition = 'color 0.4s'; getComputedStyle(out).color; out.style.color = 'red'; out.ontransitionend = () => show('Fresh')",
   "a transition": "out.animate({ opacity: 0 }, 400).onfinish = () => show('Fresh')",
   "aria-busy": "out.ariaBusy = true; setTimeout(() => { out.ariaBusy = false; show('Fresh') }, 1200)",
 })) {

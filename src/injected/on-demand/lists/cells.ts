@@ -59,7 +59,7 @@ export function cellsOf(row: Element): Element[] {
 export function partsOf(row: Element): Element[] {
   const cells = cellsOf(row);
   if (cells.length > 0) return cells;
-  const parts = [...row.children].filter(isRendered);
+  const parts = childrenOf(row).filter(isRendered);
   return parts.length === 1 ? partsOf(parts[0]!) : parts;
 }
 

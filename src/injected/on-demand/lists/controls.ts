@@ -8,10 +8,12 @@ import { looksDisabled } from "../popups.ts";
 import { addressOf, skipsPages } from "./addresses.ts";
 import { ancestry, childrenOf } from "./cells.ts";
 import { CONTROLS, labelOf } from "./text.ts";
-import { BACK_WORDS, MORE_WORDS, NEXT_WORDS, OTHER_MORE, PREVIOUS_WORDS } from "./words.ts";
+import { BACK_WORDS, JUMP_WORDS, MORE_WORDS, NEXT_WORDS, OTHER_MORE, PREVIOUS_WORDS } from "./words.ts";
 
 const LONGEST_NAME = 50;
-const MARKS = "class id rel part name icon data-testid data-icon data-page data-dt-idx data-action".split(" ");
+const MARKS = "class id rel part name icon data-testid data-test data-icon data-page data-dt-idx data-action".split(
+  " ",
+);
 const NEXT_MARK = /\b(next|forward)\b/;
 const BACK_MARK = /\b(prev(ious)?|back)\b/;
 /** Words such as "end" and "ellipsis" may also be about a button's layout. */
@@ -97,6 +99,7 @@ export function leadsBack(control: Control): boolean {
 export function rankControls(controls: Control[], following: Control[], isPaged: boolean): Control[] {
   const steps = controls
     .filter(({ marks, address }) => !JUMP_MARK.test(marks) && !(address && skipsPages(address)))
+    .filter((each) => !says(each, JUMP_WORDS))
     .filter(({ element }) => (element.ariaHasPopup ?? "false") === "false");
   const isMarkedNext = ({ direction, text, marks }: Control): boolean =>
     direction === "next" && (!/\p{L}{3}/u.test(text.replace(/\w+_\w+/, "")) || /next/.test(marks));

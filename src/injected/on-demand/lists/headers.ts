@@ -6,7 +6,7 @@ import { flatParent } from "../../dom/tree.ts";
 import { isClippedAway, isRendered, isVisible } from "../../dom/visibility.ts";
 import { ownText, visibleText } from "../../dom/visible-text.ts";
 import { layOut } from "../table-spans.ts";
-import { ancestry, CELLS, isHeaderRow, partsOf, TABLE_ROWS, tableOf } from "./cells.ts";
+import { ancestry, CELLS, childrenOf, isHeaderRow, partsOf, TABLE_ROWS, tableOf } from "./cells.ts";
 import { hasText, linesOf } from "./text.ts";
 
 const SCROLL_BAR_PX = 20;
@@ -48,7 +48,7 @@ function* boxesAbove(body: Element): Generator<[box: Element, part: Element]> {
     if (part === document.body || part.querySelector(":is(h1,h2,h3,h4,h5,h6,caption):not(td *)")) return;
     const { top } = part.getBoundingClientRect();
     let isBefore = true;
-    for (const box of part.parentElement?.children ?? []) {
+    for (const box of childrenOf(flatParent(part))) {
       isBefore &&= box !== part;
       const own = box.getBoundingClientRect();
       const gap = top - own.bottom;
@@ -103,9 +103,13 @@ function headerTableOf(body: Element): HTMLTableElement | undefined {
 }
 
 /** Whether a strip has words over each of a row's cells, and no number or labelled value as a record would. */
-function readsAsHeader(strip: Element, cells: Element[]): boolean {
+function readsAsHeader(strip: Element, rowParts: Element[]): boolean {
   const parts = partsOf(strip);
-  const texts = parts.filter(hasText).map(({ textContent }) => textContent);
+  // A row may end in something that only fills its line.
+  const cells = rowParts.filter((each, at) => at < parts.length || !each.matches(":empty:last-child"));
+  const texts = parts
+    .map((part) => (part.shadowRoot ? linesOf(part).join(" ") : part.textContent).trim())
+    .filter(Boolean);
   const areWords = texts.length > 0 && texts.every((text) => /[\p{L}#]/u.test(text) && !/\d{3}|:\s*\S/.test(text));
   const spans = strip.querySelector(":scope>[colspan]") !== null;
   return areWords && (spans ? areAligned(parts, cells) : parts.length === cells.length && areAligned(cells, parts));
@@ -118,9 +122,12 @@ function stripAbove(row: Element, cells: Element[], rows: Element[]): Element | 
       // What calls itself a row is a header only if it stays while the others scroll.
       const isRow = strip.matches(TABLE_ROWS);
       const between = ancestry(row).filter((each) => part.contains(each));
-      if (isRow ? between.every((each) => getComputedStyle(each).overflowY === "visible") : strip.childElementCount < 2)
+      if (
+        isRow ? between.every((each) => getComputedStyle(each).overflowY === "visible") : childrenOf(strip).length < 2
+      )
         return false;
-      if (!readsAsHeader(strip, cells) || (!isRow && rows.some((each) => each.contains(strip)))) return false;
+      if (!isVisible(strip) || !readsAsHeader(strip, cells) || (!isRow && rows.some((each) => each.contains(strip))))
+        return false;
       if (part.getBoundingClientRect().top - strip.getBoundingClientRect().bottom >= SCROLL_BAR_PX) return false;
       const beside = [strip.previousElementSibling, strip.nextElementSibling];
       return !beside.some((other) => other && other !== part && hasText(other) && areAligned(partsOf(other), cells));
@@ -203,8 +210,10 @@ function headersAbove(cell: Element, headers: Header[]): Header[] {
 
 /** Each cell with the number and the name of its column. */
 export function underHeaders(cells: Element[], headers: Header[]): [Element, number, string][] {
+  // Some grids count from 0.
+  const shift = Number([cells[0], headers[0]?.cell].some((each) => each?.ariaColIndex === "0"));
   return cells.map((cell, index) => {
-    const stated = Number(cell.ariaColIndex);
+    const stated = cell.ariaColIndex === null ? 0 : Number(cell.ariaColIndex) + shift;
     const above = !stated && headers.length === cells.length ? [headers[index]!] : headersAbove(cell, headers);
     const header = above.findLast(({ name }) => name) ?? above.at(-1);
     return [cell, stated || (header ? headers.indexOf(header) : index) + 1, header?.name ?? ""];

@@ -5,6 +5,7 @@ import { siblingKind } from "../snapshot/repeated-rows.ts";
 import { addressOf } from "./addresses.ts";
 import { ancestry } from "./cells.ts";
 import { asWords, isControl, isUsable } from "./controls.ts";
+import { PAGERS } from "./surroundings.ts";
 
 const SELECTED =
   "[aria-selected=true],[aria-pressed=true],:is([data-active],[data-selected]):not([data-active=false],[data-selected=false])";
@@ -48,9 +49,12 @@ export function readPageNumbers(nearby: Element[]): PageNumbers | undefined {
     ancestry(element, 6).find((around) => numbered.some((other) => other !== element && flatContains(around, other)));
   for (const [group, members] of Map.groupBy(numbered, levelOf)) {
     if (!group || members.length > 25) continue;
+    const controlAround = (member: Element): Element | undefined => ancestry(member, 4).find(isControl);
+    // Plain elements may get the hand cursor only under the pointer.
+    const arePlain = group.closest(PAGERS) !== null && !members.some(controlAround);
     const run = members.map((member): PageNumber => {
       const around = ancestry(member, 6);
-      const control = [around.slice(0, 4).find(isControl)].find((each) => each && isUsable(each));
+      const control = [arePlain ? member : controlAround(member)].find((each) => each && isUsable(each));
       return { page: numberOf(member), parts: around.slice(0, around.indexOf(group)), control };
     });
     // The current page may be bare text between the links.

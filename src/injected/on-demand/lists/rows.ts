@@ -3,11 +3,11 @@ import { normalize } from "../../../core/text.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf } from "../../dom/registry.ts";
 import { flatClosest, flatContains, flatParent } from "../../dom/tree.ts";
-import { isClippedAway, isHiddenCopy, isShown } from "../../dom/visibility.ts";
+import { isClippedAway, isHiddenCopy, isRendered, isShown } from "../../dom/visibility.ts";
 import { ownText } from "../../dom/visible-text.ts";
 import { siblingKind } from "../snapshot/repeated-rows.ts";
-import { ancestry, childrenOf, lines, TABLE_ROWS, TABLES, toLines } from "./cells.ts";
-import { findHeaders } from "./headers.ts";
+import { ancestry, childrenOf, isHeaderRow, lines, partsOf, TABLE_ROWS, TABLES, toLines } from "./cells.ts";
+import { areAligned, findHeaders } from "./headers.ts";
 import { CONTROLS, hasText, textLength } from "./text.ts";
 
 const ITEMS = "li,article,[role=listitem],[role=article],[role=option],[role=treeitem]";
@@ -85,7 +85,7 @@ function shownLength(element: Element, cache: DomCache): number {
 
 /** The kind of element of which the container holds the most that are alike in size. */
 function commonestKind(container: Element, cache: DomCache): string | undefined {
-  const candidates = contentOf(container, NO_CELLS, cache).filter((each) => each.checkVisibility());
+  const candidates = contentOf(container, NO_CELLS, cache).filter(isRendered);
   const scored = [...Map.groupBy(candidates, (each) => cache.once(signatureOf, each))].map(([signature, group]) => {
     const isStated = signature === TABLE_ROWS || signature === ITEMS;
     const members = isStated ? outermost(group, container) : withoutStrays(outermost(group, container), cache);
@@ -116,6 +116,17 @@ function isInSection(table: Element, members: Element[]): boolean {
   );
 }
 
+/** A grid may mark up its header alone, and draw plain elements under it. */
+function unmarkedKind(container: Element, cache: DomCache): string | undefined {
+  const marked = cache.queryAll(container, TABLE_ROWS);
+  if (marked.length === 0 || !marked.every(isHeaderRow)) return undefined;
+  const kind = commonestKind(container, cache);
+  const [member] = kind && kind !== TABLE_ROWS ? membersOf(container, kind, cache) : [];
+  return member && !marked.some((row) => row.contains(member)) && areAligned(partsOf(member), partsOf(marked.at(-1)!))
+    ? kind
+    : undefined;
+}
+
 function kindOfRows(matches: Element[], cache: DomCache): string | undefined {
   const [first] = matches as [Element];
   const list = first.localName === "dl" ? first : first.querySelector("dl");
@@ -130,7 +141,7 @@ function kindOfRows(matches: Element[], cache: DomCache): string | undefined {
   // A grid of tiles has no rows. A table without any text may still be loading.
   const hasRows = (table: Element): boolean => !hasText(table) || cache.queryAll(table, TABLE_ROWS).length > 0;
   if (isTable && cache.queryAll(first, LOOSE_CELLS).length > 0) return LOOSE_CELLS;
-  if (isTable && tables.some(hasRows)) return TABLE_ROWS;
+  if (isTable && tables.some(hasRows)) return unmarkedKind(first, cache) ?? TABLE_ROWS;
   if (first.matches(LISTS) && cache.queryAll(first, ITEMS).length > 0) return ITEMS;
   const kind = commonestKind(first, cache);
   const members = kind ? membersOf(first, kind, cache) : [];
@@ -239,6 +250,15 @@ function largest<T>(all: T[], sizeOf: (each: T) => number): T {
 function isShownRow(row: Element): boolean {
   // react-virtualized calls the box around its rows a row too.
   if (row.firstElementChild?.role === "row") return false;
+  // A grid may park the focus in a row that has no room.
+  if (
+    row.role === "row" &&
+    row.childElementCount === 1 &&
+    row.clientHeight === 0 &&
+    row.textContent === "" &&
+    !row.firstElementChild!.shadowRoot
+  )
+    return false;
   const hidden = row.closest("[aria-hidden=true]");
   if (hidden && (hidden === row || isHiddenCopy(hidden))) return false;
   return isShown(row);

@@ -14,9 +14,14 @@ export interface Cell extends Findings {
   text: string;
 }
 
+function repeatsHeader(row: Element): boolean {
+  const heads = row.parentElement?.localName === "tfoot" ? row.closest("table")?.tHead?.rows : undefined;
+  return [...(heads ?? [])].some((head) => visibleText(head) === visibleText(row));
+}
+
 /** False for a header, and for a row of one cell that is a spacer, a pager or a message. */
 function isDataRow(row: Element): boolean {
-  if (isHeaderRow(row)) return false;
+  if (isHeaderRow(row) || repeatsHeader(row)) return false;
   if (!(row instanceof HTMLTableRowElement) || row.childElementCount > 1) return true;
   // It stands in for the rows that a virtual table does not draw.
   if (!row.firstElementChild?.firstElementChild && !hasText(row)) return false;

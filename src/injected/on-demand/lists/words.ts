@@ -15,7 +15,7 @@ const NEXT_STEMS = anyOf(
   "পরবর্তী berikut selanjutnya seterusnya susunod tiếp trang_sau inayofuata",
 );
 export const NEXT_WORDS = new RegExp(
-  `^\\W*(go to (the )?)?(next( page| results| \\d+)?|older( posts| entries)?)\\W*$|${START}${NEXT_STEMS}|下一?[页頁]|次へ|次の|^次$|다음|ถัดไป`,
+  `^\\W*((go|move|navigate) to (the )?)?(next( page| results| \\d+)?|older( posts| entries)?)\\W*$|${START}${NEXT_STEMS}|下一?[页頁]|次へ|次の|^次$|다음|ถัดไป`,
   "iu",
 );
 
@@ -24,6 +24,7 @@ const PREVIOUS_STEMS = anyOf(
   "előző önceki пред попередн προηγούμ السابق הקודם sebelum",
 );
 export const PREVIOUS_WORDS = new RegExp(`${START}${PREVIOUS_STEMS}|上一?[页頁]|前へ|前の|이전`, "iu");
+export const JUMP_WORDS = /\b(last|letzte|dernière|última)\b|последн|[末尾][页頁]/iu;
 /** These may lead to the page before, or out of the list. */
 export const BACK_WORDS = /zurück|indietro|назад|^[‹<←❮〈]$/iu;
 
