@@ -73,4 +73,17 @@ test.full("a control that passes over pages is an error, also where only a bare 
   assert.match(await ego.failure(allFields), /passed over a page/);
 });
 
+test.full(
+  "a pager of plain arrows is followed, and one whose arrows cannot be found is an error",
+  async ({ ego, open }) => {
+    const arrow = (goal, isOff) =>
+      `"<span onclick=go(" + ${goal} + ") class=" + (${isOff} ? "disabled" : "on") + ">&emsp;</span>"`;
+    const count = `"<span>" + at + " / 5</span>"`;
+    await open(paged(`${arrow("(at - 1)", "at === 1")} + ${count} + ${arrow("(at + 1)", "at === 5")}`));
+    assert.equal((await ego.value(allFields)).length, 30);
+    await open(paged(count));
+    assert.match(await ego.failure(allFields), /could not get to page 2/);
+  },
+);
+
 test.run();

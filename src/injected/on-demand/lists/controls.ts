@@ -1,4 +1,5 @@
 // What a control near a list is called, whether it can be used, and where it leads.
+import { listensFor } from "../../ask-hooks.ts";
 import { elementOf } from "../../dom/registry.ts";
 import { controlOf, isDisabled } from "../../dom/states.ts";
 import { attribute, flatParent, referencedElements } from "../../dom/tree.ts";
@@ -7,6 +8,7 @@ import { visibleText } from "../../dom/visible-text.ts";
 import { looksDisabled } from "../popups.ts";
 import { addressOf, skipsPages } from "./addresses.ts";
 import { ancestry, childrenOf } from "./cells.ts";
+import { PAGERS } from "./surroundings.ts";
 import { CONTROLS, labelOf } from "./text.ts";
 import { BACK_WORDS, JUMP_WORDS, MORE_WORDS, NEXT_WORDS, OTHER_MORE, PREVIOUS_WORDS } from "./words.ts";
 
@@ -23,7 +25,11 @@ const MORE_MARK = /(load|show|see|view).?more|more.?(button|btn|link)|^ ?more ?$
 export function isControl(element: Element): boolean {
   const pointsAt = (each = element): boolean => /^(pointer|not-allowed)$/.test(getComputedStyle(each).cursor);
   if (element.matches(CONTROLS)) return true;
-  return pointsAt() && !pointsAt(flatParent(element)) && !element.querySelector(CONTROLS) && !element.closest(CONTROLS);
+  // A pager's plain parts may get the hand cursor only under the pointer.
+  const listens = (): boolean =>
+    element.textContent.trim().length < 5 && !!element.parentElement?.closest(PAGERS) && listensFor(element, /^click$/);
+  const takesClicks = (pointsAt() && !pointsAt(flatParent(element))) || listens();
+  return takesClicks && !element.querySelector(CONTROLS) && !element.closest(CONTROLS);
 }
 
 export function isUsable(element: Element): boolean {

@@ -50,7 +50,7 @@ export function readPageNumbers(nearby: Element[]): PageNumbers | undefined {
   for (const [group, members] of Map.groupBy(numbered, levelOf)) {
     if (!group || members.length > 25) continue;
     const controlAround = (member: Element): Element | undefined => ancestry(member, 4).find(isControl);
-    // Plain elements may get the hand cursor only under the pointer.
+    // One listener may serve all of them.
     const arePlain = group.closest(PAGERS) !== null && !members.some(controlAround);
     const run = members.map((member): PageNumber => {
       const around = ancestry(member, 6);

@@ -44,6 +44,7 @@ export interface Pager extends Totals {
 }
 
 const RIGHT_BELOW_PX = 150;
+const SLIDES = "[class*=swiper i],[class*=carousel i],[class*=slide i],[class*=gallery i]";
 const NO_PAGING = "[aria-haspopup],[role=combobox],label,summary,[type=checkbox],body>footer *,[role=contentinfo] *";
 
 /** Whether a link leads to another page of this list, and not to another chapter. Chapters are mostly prose. */
@@ -125,7 +126,11 @@ export function readPager(itemIds: number[], knownSignature?: string): Pager {
     (each) =>
       each?.isUsable && each !== best && (ancestry(each.element, 4).some(isInPager) || says(each, PREVIOUS_WORDS)),
   );
-  const pageCount = ranges.find(({ countsPages }) => countsPages);
+  // A bare "1 / 5" counts pages if it stands in a pager.
+  const inPagers = after.filter((each) => each.closest(PAGERS) && !each.closest(SLIDES));
+  const bareCounts = rows.length > 1 ? readStatedCounts(inPagers).ranges : [];
+  const pageCount =
+    ranges.find(({ countsPages }) => countsPages) ?? bareCounts.find(({ isCount, to }) => isCount && to === 1);
   const page = numbers?.page ?? pageCount?.to;
   const range = ranges.find(({ isCount, to }) => !isCount || to !== rows.length);
   const start = page ?? (range?.isCount ? back && range.to : range?.from);
