@@ -118,15 +118,18 @@ function watchFades(): () => boolean {
   };
 }
 
-/** Most buttons fade to another colour under the pointer. Nothing comes of that, but a state may be read from the colour. */
-function finishColourTransitions(): void {
-  for (const each of document.getAnimations())
-    if (
-      each instanceof CSSTransition &&
-      COLOURS.test(each.transitionProperty) &&
-      endsWithin(each, LONGEST_TRANSITION_MS)
-    )
-      each.finish();
+/**
+ * Most buttons fade to another colour under the pointer. That is not worth a wait, but a state may be read from the colour.
+ * Says whether there was any, of whose end the page hears in the next frame.
+ */
+function finishColourTransitions(): boolean {
+  const isOfColour = (each: Animation): boolean =>
+    each instanceof CSSTransition && COLOURS.test(each.transitionProperty);
+  const running = document
+    .getAnimations()
+    .filter((each) => isOfColour(each) && endsWithin(each, LONGEST_TRANSITION_MS));
+  for (const each of running) each.finish();
+  return running.length > 0;
 }
 
 export interface DocumentWork {
@@ -142,12 +145,12 @@ export async function workAfterAFrame(sinceAnswerMs = Infinity): Promise<Documen
   const startedAt = performance.now();
   const isFading = watchFades();
   const hasChanged = await changesInAFrame();
-  finishColourTransitions();
+  const hasFinished = finishColourTransitions();
   const { frameAskedAt = 0, briefTimersDueAt = 0 } = askHooks("timers");
   const graceMs = performance.now() - startedAt;
   const answeredAt = startedAt - sinceAnswerMs;
   return {
-    work: isFading() ? TRANSITION_WORK : pendingWork({ graceMs, answeredAt }),
+    work: isFading() || hasFinished ? TRANSITION_WORK : pendingWork({ graceMs, answeredAt }),
     hasChanged,
     wantsFrame: frameAskedAt >= startedAt,
     hasBriefTimer: briefTimersDueAt > startedAt || takesUpAnswer(answeredAt, graceMs),

@@ -21,8 +21,8 @@ export interface Target {
   steps: Step[];
   /** Runs before each try, to clear overlays away. */
   beforeTry?: () => Promise<void>;
-  /** Runs now and then while the tries are blocked, until it says that it has dealt with a consent banner. */
-  declineConsent?: (target: Target) => Promise<boolean>;
+  /** Runs now and then while the tries are blocked, until it says that it has dealt with a consent banner or a closed menu. */
+  clearWay?: (target: Target) => Promise<boolean>;
   /** The call acts on the element, so the step log is told which one that was. */
   isActedOn?: boolean;
   /** The call reads what is there now, and would silently miss what has not been parsed yet. */

@@ -14,8 +14,8 @@ import { type Matches, queryDocument } from "./matches.ts";
 export { type Absent, findMatches, findOne, isAbsent, type Matches, queryDocument, type Target };
 
 /** The first tries scroll the element out from under a banner, and a short wait must not pay for the search. */
-const FIRST_CONSENT_CHECK = 4;
-const CONSENT_CHECK_TRIES = 5;
+const FIRST_CLEARING = 4;
+const CLEARING_TRIES = 5;
 
 export function endReportWithLook(progress: Progress, tab: Tab): void {
   progress.look = async () => (await import("./snapshot/describe-page.ts")).lookForReport(tab);
@@ -85,11 +85,10 @@ export function withElement<T>(
     }
     return result;
   };
-  let { declineConsent } = target;
+  let { clearWay } = target;
   return keepTrying<T>(progress, target, async (tries) => {
     await target.beforeTry?.();
-    if (tries % CONSENT_CHECK_TRIES === FIRST_CONSENT_CHECK && (await declineConsent?.(target)))
-      declineConsent = undefined;
+    if (tries % CLEARING_TRIES === FIRST_CLEARING && (await clearWay?.(target))) clearWay = undefined;
     return await (withInput ? target.frame.tab.withInput(progress, () => attempt(tries)) : attempt(tries));
   });
 }

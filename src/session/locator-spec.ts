@@ -104,15 +104,15 @@ export async function callOn<T>(
       const steps = spec.steps.map((step) =>
         step.kind === "control" && (prefersFields || kind === "input") ? { prefersFields, ...step } : step,
       );
+      const clearWay = async (target: Target): Promise<boolean> =>
+        (await (await import("../actions/overlays.ts")).declineIfInTheWay(progress, target)) ||
+        (method === "click" && (await (await import("../actions/menus.ts")).openMenusTo(progress, target)));
       return await work(progress, {
         ...targetIn(tab, { ...spec, steps }),
         isActedOn: kind === "input",
         needsWholeDocument: kind === "read" && !WAITING_READS.test(method),
         beforeTry,
-        declineConsent:
-          kind === "input" && clearsOverlays
-            ? async (target) => (await import("../actions/overlays.ts")).declineIfInTheWay(progress, target)
-            : undefined,
+        clearWay: kind === "input" && clearsOverlays ? clearWay : undefined,
         givesUpWhenIdle: mayGiveUp ? () => !spec.tabs.isScriptAtWork(progress) : undefined,
       });
     },

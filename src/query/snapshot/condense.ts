@@ -10,6 +10,8 @@ const TEXT_FIELD = /^(textbox|searchbox|combobox|spinbutton|editable)$/;
 /** These listen for the controls inside them. */
 const CONTAINER = /^(list|table|tablist|toolbar|navigation|form|application)$/;
 const OPENS_FIELD = /trigger|spinner|arrow|caret|chevron/i;
+/** A grid may give each row its help for screen readers as a name. */
+const KEY_HINT = /^press (space|enter)\b/i;
 const FEWEST_SCROLLED_ROWS = 5;
 const LONGEST_CARD = 600;
 const LONGEST_ROW = 2000;
@@ -127,23 +129,37 @@ function isBlank(node: OutlineNode): boolean {
 function isTrim(node: OutlineNode, parent: OutlineNode, before: OutlineNode | undefined): boolean {
   const { role, name, text, states, children } = node;
   if (children || node.isCode || parent.role === "row") return false;
+  // A library draws a face beside the real `<select>`, which has the name and the options.
+  const isAfterSelect = before?.role === "combobox" && before.children?.[0]?.role === "option";
+  if (isAfterSelect && role === "combobox" && !states?.expanded && name === before.states?.value) return true;
   if (role === "text") return before?.id !== undefined && /^[|·•]$/.test(text ?? "");
   const isSameLink = before?.role === "link" && before.name === name && !!before.url && before.url === node.url;
   if (name) return role === "link" && (isSameLink || (parent.role === "tab" && name === parent.name));
   return !text && TEXT_FIELD.test(before?.role ?? "") && OPENS_FIELD.test(String(states?.class));
 }
 
+function withoutTrim(nodes: OutlineNode[], parent: OutlineNode): OutlineNode[] {
+  return nodes.flatMap((node, at) => {
+    if (isTrim(node, parent, nodes[at - 1])) return [];
+    // The face of a drawn field has the field's caption too.
+    const isFace = node.role === "clickable" && !node.states && node.caption && node.caption === parent.caption;
+    return isFace
+      ? [...(node.text ? [{ role: "text", text: node.text, inView: node.inView }] : []), ...(node.children ?? [])]
+      : node;
+  });
+}
+
 /** A cell is known by the control that it holds or, where every cell takes clicks, by its text. */
 function dropRefsOfCells({ children = [] }: OutlineNode): void {
   const cells = children.filter(
-    ({ role, id, name }) => /^(cell|columnheader)$/.test(role) && id !== undefined && !name,
+    ({ role, id, name }) => /^((grid)?cell|columnheader)$/.test(role) && id !== undefined && !name,
   );
   const isEveryCell = cells.length > 1 && cells.length === children.length;
   for (const cell of cells) {
     delete cell.states?.class;
     if (cell.states && Object.keys(cell.states).length === 0) delete cell.states;
     const holdsControl = !cell.text && cell.children?.every(({ id }) => id !== undefined);
-    if (holdsControl || (isEveryCell && cell.role === "cell" && (cell.text ?? cell.children))) delete cell.id;
+    if (holdsControl || (isEveryCell && cell.role !== "columnheader" && (cell.text ?? cell.children))) delete cell.id;
   }
 }
 
@@ -173,7 +189,8 @@ function withoutLayout(node: OutlineNode): OutlineNode[] {
   const holdsControls = descendants(node.children).some(({ id }) => id !== undefined);
   if (CONTAINER.test(node.role) && !node.states && holdsControls) delete node.id;
   if (node.role === "row") dropRefsOfCells(node);
-  node.children = node.children.flatMap(withoutLayout).filter((child, at, all) => !isTrim(child, node, all[at - 1]));
+  if (node.role === "row" && KEY_HINT.test(node.name ?? "")) delete node.name;
+  node.children = withoutTrim(node.children.flatMap(withoutLayout), node);
   if (node.role === "tab" && node.children.length === 0) return [Object.assign(node, { children: undefined })];
   const content = node.children.filter((child) => !isBlank(child));
   // A panel starts to scroll as it fills, which must not make a change of every line in it.
@@ -221,7 +238,7 @@ function withTextsJoined(nodes: OutlineNode[]): OutlineNode[] {
 
 /** It changes the nodes in place, since each one's document is known by its identity. */
 export function condense(nodes: OutlineNode[]): OutlineNode[] {
-  const content = nodes.flatMap(withoutLayout);
+  const content = withoutTrim(nodes.flatMap(withoutLayout), { role: "document" });
   for (const node of content) condenseInside(node);
   return withTextsJoined(content);
 }

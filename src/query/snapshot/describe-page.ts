@@ -60,6 +60,12 @@ function isReachable(node: OutlineNode, index: number): boolean {
   return index === 0 || node.isOverModal || /^(listbox|menu|alert|status|tooltip|(alert)?dialog)$/.test(node.role);
 }
 
+/** The answer to a form often adds a parameter for its message. */
+function isSameAddress(before: string, now: string): boolean {
+  const [old, own] = [before, now].map((url) => new Set(url.split(/[?&]/))) as [Set<string>, Set<string>];
+  return old.isSubsetOf(own);
+}
+
 function earlierLines({ lines, unseen }: Part): EarlierLine[] {
   const hidden = new Set(unseen);
   return lines.map(([depth, written], index) => [depth, hidden.has(index) ? undefined : written]);
@@ -77,6 +83,7 @@ export async function describePage(world: World, request: LookRequest): Promise<
   ]);
   const part = outline.hasModal ? "modal" : "page";
   const raised = tab.model.news.items.filter(({ stack }) => stack).map((error) => error.key);
+  const hasSent = tab.model.news.items.some(({ method = "GET" }) => method !== "GET");
   const errors = request.isForReport ? stored?.errors : raised;
   const news = [
     wall,
@@ -96,9 +103,9 @@ export async function describePage(world: World, request: LookRequest): Promise<
   const titled = rootId === undefined ? titledBlocks(lines) : [];
   const known = stored?.known ?? [];
   const shorter = isLarge ? lines : foldKnown(lines, titled, known);
-  const isSamePage = stored?.url === tab.url;
+  const isSamePage = stored !== undefined && isSameAddress(stored.url, tab.url);
   // A long form that is sent comes back as a new document. What counts then is the answer, not what was cut before.
-  const staysCut = !!earlier && !seen && isSamePage && stored.isCut && maxChars <= stored.maxChars;
+  const staysCut = !!earlier && !seen && isSamePage && stored.isCut && (hasSent || maxChars <= stored.maxChars);
   const whole = earlier
     ? foldAsBefore(shorter, earlierLines(staysCut ? { ...earlier, unseen: [] } : earlier), isSamePage)
     : shorter;

@@ -8,6 +8,8 @@ import { inert } from "./format.ts";
 const MOST_ITEMS = 5;
 const MOST_ERRORS = 2;
 const LONGEST_URL = 80;
+/** Many applications read by POST. Such a request is only counted. */
+const QUERY = /\/(search|query|list|count|metrics)$/i;
 
 /** Puts the errors of one's own app at their places in the source. Another site's maps are not worth a look's time. */
 export async function followSourceMaps(tab: Tab): Promise<void> {
@@ -48,7 +50,8 @@ export function takeNews(tab: Tab, earlierErrors: string[] = []): string | undef
   // If there is no room for all, what went wrong stays.
   const wentWell = ([, [first]]: (typeof groups)[number]): number => Number(Number(first!.outcome) < 400);
   const byNeed = groups.toReversed().sort((a, b) => wentWell(a) - wentWell(b));
-  const kept = new Set(byNeed.slice(0, MOST_ITEMS));
+  const isQuery = (group: (typeof groups)[number]): unknown => wentWell(group) && QUERY.test(group[1][0]!.url ?? "");
+  const kept = new Set(byNeed.filter((group) => !isQuery(group)).slice(0, MOST_ITEMS));
   const told = groups
     .filter((group) => kept.has(group))
     .map(([text, { length }]) => (length > 1 ? `${text} (${length} times)` : text));

@@ -1,7 +1,7 @@
 // Shortens a long look by what an agent seldom needs. A clipped text says so.
 import { isToggle, ITEM, membersOf, type OutlineNode } from "../../core/shared/outline.ts";
 import { truncate } from "../../core/text.ts";
-import { blocksOf, type Line, nodesOf, parentsOf, sizeOf } from "./format.ts";
+import { blocksOf, type Line, nodesOf, parentsOf, quoted, sizeOf } from "./format.ts";
 import { ENTRY, foldRows, isField, membersIn, runsOf } from "./fold.ts";
 import { findNeedlessRefs } from "./needless-refs.ts";
 
@@ -18,13 +18,15 @@ const LONGEST_TEXT = 240;
 const LONGEST_OPTIONS = 120;
 /** A clip has to save more than its mark takes. */
 const LEAST_CLIPPED = 30;
+const FEWEST_FORMATS = 6;
+const IN_TOOLBAR = /^(toolbar|group|button|separator)$/;
 const HINTS = ["name", "id", "class"];
 const ONLY_GROUPS = /^(form|list|item|article|group|region|tablist|tabpanel|toolbar|search)$/;
 
 function dropDetails(node: OutlineNode, index: number, line: OutlineNode[]): void {
   // A checkbox without a name is known by its row.
   if (node.role === "checkbox" && index === 1 && line.length > 2) for (const hint of HINTS) delete node.states?.[hint];
-  if (ENTRY.test(node.role) && node.name) delete node.url;
+  if (ENTRY.test(node.role) && (node.name ?? node.states?.title)) delete node.url;
   else if (node.role === "link" && node.url) node.url = truncate(node.url, LONGEST_URL);
   if (/^(combobox|tab)$/.test(node.role)) delete node.states?.collapsed;
   if (node.role === "tab" && node.states?.selected) delete node.states.expanded;
@@ -59,16 +61,30 @@ function isLabelOf(neighbours: (OutlineNode | undefined)[], { role, name }: Outl
   // A checkbox that selects a row is only named after the row's link.
   const isSame = (field: OutlineNode): boolean =>
     field.name?.replace(/:$/, "") === name!.replace(/:$/, "") && !(isToggle(field) && field.caption);
-  return role === "link" && !!name && neighbours.some((each) => each && isField(each) && isSame(each));
+  return /^(link|text)$/.test(role) && !!name && neighbours.some((each) => each && isField(each) && isSame(each));
 }
 
+/** Of the links to help that follow each field, the first two show that there are such. */
 function withoutLinkedLabels(lines: Line[]): Line[] {
-  for (const { node } of lines)
+  const helps = new Set(
+    membersIn(lines)
+      .filter(({ role, name }) => role === "link" && /^help$/i.test(name ?? ""))
+      .slice(2),
+  );
+  for (const { node } of lines) {
+    if (helps.has(node.parts?.at(-1) ?? node) && node.parts?.some(isField)) node.parts.pop();
     if (node.role !== "row" || node.parts?.length === 2)
       node.parts &&= node.parts.filter((part, at, all) => !isLabelOf([all[at - 1], all[at + 1]], part));
+  }
   return lines.filter(({ node, depth }, at) => {
     const next = lines[at + 1];
-    return !(next?.depth === depth && !node.parts && !node.text && isLabelOf([next.node], node));
+    if (node.parts || (next?.depth ?? 0) > depth) return true;
+    const label = node.role === "text" ? { role: "text", name: node.text } : node;
+    const isLabel =
+      next?.depth === depth &&
+      !label.text &&
+      isLabelOf([next.node, next.node.text ? undefined : next.node.parts?.[0]], label);
+    return !isLabel && !(helps.has(node) && at > 0 && isField(lines[at - 1]!.node));
   });
 }
 
@@ -96,6 +112,22 @@ function joinRuns(lines: Line[]): Line[] {
   const kindOf = (line: Line): unknown =>
     isEntry(line.node) && !line.marks ? `${line.sign}${line.depth}${line.node.role}` : line;
   return runsOf(lines, kindOf).flatMap(join);
+}
+
+/** An editor's buttons for formatting, of which `control` finds any by its usual name. */
+function foldFormatting(lines: Line[]): Line[] {
+  return blocksOf(lines).flatMap((block) => {
+    const [first, ...rest] = block as [Line, ...Line[]];
+    const members = membersIn(block);
+    const names = members.flatMap(({ role, name }) => (role === "button" && name) || []);
+    const isToolbar = members.every(
+      ({ role, states }) => IN_TOOLBAR.test(role) && !states?.pressed && !states?.expanded,
+    );
+    const formats = [/^bold\b/i, /^italic\b/i].every((word) => names.some((name) => word.test(name)));
+    if (!isToolbar || !formats || names.length < FEWEST_FORMATS || first.sign) return [first, ...foldFormatting(rest)];
+    const written = `toolbar: … ${names.length} buttons that format, from ${quoted(names[0]!)} to ${quoted(names.at(-1)!)}`;
+    return { depth: first.depth, node: { role: "text", inView: first.node.inView }, written, standsFor: block };
+  });
 }
 
 /** A run of like controls within a line tells its role once. */
@@ -181,7 +213,7 @@ export function tighten(
   for (const { node } of lines) membersOf(node).forEach(dropDetails);
   const folded = foldRows(lines);
   const reachedByName = findNeedlessRefs(page);
-  const tight = withoutBoxes(joinSentences(joinRuns(withoutLinkedLabels(folded))));
+  const tight = withoutBoxes(joinSentences(joinRuns(withoutLinkedLabels(foldFormatting(folded)))));
   for (const { node } of tight) shareRoles(node);
   dropRepeatedOptions(tight);
   if (isWholePage && sizeOf(tight) > SHORT_LOOK) clipTexts(tight);

@@ -303,7 +303,7 @@ test.full(
     ${repeat(140, (n) => `<label>The setting with the number ${n} <input></label><br>`)}`);
     const [first, second, larger] = await ego.value(async () => {
       const first = await page.look();
-      await page.reload();
+      await page.goto(`${page.url()}?result=1`);
       return [first, await page.look(), await page.look({ maxChars: 20_000 })];
     });
     assert.match(first, /Cut to 6000/);
@@ -311,5 +311,19 @@ test.full(
     assert.match(larger, /number 139/);
   },
 );
+
+test.full("a look says once what a form's widgets say twice", async ({ ego, open }) => {
+  const formats = ["Bold", "Italic", "Underline", "Strike", "Quote", "Link"];
+  await open(`<label>Status <select><option>new<option>open</select></label><button role=combobox title=new>new</button>
+    <div role=toolbar>${formats.map((name) => `<button>${name}</button>`).join("")}</div>
+    <a href=/timer><svg width=16 height=16 data-original-title="Open timer"></svg></a>
+    ${repeat(9, (n) => `<div><div>Street ${n}</div><table><tr><td><input><td><button>+</button><td><a href=/help/${n}>Help</a></table></div>`)}`);
+  const look = await ego.value(() => page.look());
+  assert.equal(look.match(/combobox/g).length, 1);
+  assert.match(look, /toolbar: … 6 buttons that format, from "Bold" to "Link"/);
+  assert.match(look, /link \[ref=\d+\] \[title="Open timer"\]\n/);
+  assert.equal(look.match(/Street 5/g).length, 1);
+  assert.equal(look.match(/"Help"/g).length, 2);
+});
 
 test.run();

@@ -202,6 +202,12 @@ test.full("a control's second part is no rival for its name, and a conditional c
       "60",
     ],
     [
+      "a row that is named by its link",
+      `<table>${["read", "write"].map((name) => `<tr><td><input type=checkbox aria-label="Select row" onchange="model = '${name}'"><td><input type=checkbox aria-label=Pin><td><a href=/${name}>${name}</a>`).join("")}</table>`,
+      () => page.fillForm({ write: true }),
+      "write",
+    ],
+    [
       "a field with its list",
       `<div role=combobox><input id=field aria-label=Plan aria-controls=plans readonly onclick="plans.firstChild.hidden = false"></div><div
         id=plans role=listbox aria-label=Plan style=height:2px><p role=option hidden class="disabled:text-disabled"

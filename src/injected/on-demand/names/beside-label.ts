@@ -66,9 +66,10 @@ function controlBeside(label: Element): Element | undefined {
   return undefined;
 }
 
-/** The only checkbox or radio button of the row that has this text. */
+/** The only checkbox or radio button of the row that has this text, or the only one that says that it selects. */
 function toggleInRow(text: Element): Element | undefined {
-  const [toggle, other] = text.closest("tr,[role=row]")?.querySelectorAll(TOGGLES) ?? [];
+  const all = [...(text.closest("tr,[role=row]")?.querySelectorAll(TOGGLES) ?? [])];
+  const [toggle, other] = all.length > 1 ? all.filter(({ ariaLabel }) => /select/i.test(ariaLabel ?? "")) : all;
   if (!toggle || other) return undefined;
   return [toggle, ...((toggle as HTMLInputElement).labels ?? [])].find(isVisible);
 }
@@ -82,6 +83,8 @@ export function besideLabels(scopes: Element[], isName: (text: string) => boolea
   const beside = (label: Element): Element | [] => controlBeside(label) ?? ((isForToggle && toggleInRow(label)) || []);
   const labelled = named(LABELS).flatMap(beside);
   if (labelled.length > 0) return new Set(labelled);
-  const texts = named(":not(:has(>*),:empty)").filter((each) => !each.closest(NO_LABELS));
-  return new Set(texts.flatMap(beside));
+  const inRow = (text: Element): Element | [] => (isForToggle && text.closest("a[href]") && toggleInRow(text)) || [];
+  return new Set(
+    named(":not(:has(>*),:empty)").flatMap((text) => (text.closest(NO_LABELS) ? inRow(text) : beside(text))),
+  );
 }

@@ -191,7 +191,7 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
   const isForToggle = isControl && typeof step.form?.value === "boolean";
   const isLabel = (match: Match): boolean =>
     (match.node.role === "clickable" && isOnlyLabel(match)) ||
-    (isForToggle && match.node.role.endsWith("cell")) ||
+    (isForToggle && /cell$|^link$/.test(match.node.role)) ||
     isLabelButton(match.element);
   const isDoubtful = (match: Match): boolean => match.rank % BEHIND_MODAL >= RANK.start || isLabel(match);
   if (isControl && !step.role && found.every((each) => step.prefersFields && isDoubtful(each))) {

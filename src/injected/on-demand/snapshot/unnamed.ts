@@ -1,9 +1,10 @@
 // Names what has no name of its own, once its content has been read.
-import { truncate } from "../../../core/text.ts";
+import { normalize, truncate } from "../../../core/text.ts";
 import { labelOfRadio, ownLabel } from "../names/shown-name.ts";
 import { isToggle, type OutlineNode } from "../../../core/shared/outline.ts";
 import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
+import { attribute } from "../../dom/tree.ts";
 import { withoutDatetime } from "../letters.ts";
 import { withoutMarks } from "../names/caption.ts";
 import type { NameLookup } from "../names/name-lookup.ts";
@@ -11,6 +12,9 @@ import { iconName, markupHints } from "../unlabelled-hints.ts";
 import { allWords, LONGEST_NAME, withoutRepeatedLabels } from "./simplify.ts";
 
 const MOST_CHOICES = 60;
+const TOOLTIPS = ["original-title", "bs-original-title", "bs-title", "tooltip", "tippy-content"].map(
+  (name) => `data-${name}`,
+);
 
 /** A `clickable` is named by its only words, whatever counts stand beside them, or by the words after its icon. */
 function nameFromContent(content: OutlineNode[]): string {
@@ -22,6 +26,14 @@ function nameFromContent(content: OutlineNode[]): string {
   return words.length <= LONGEST_NAME ? words : "";
 }
 
+/** A library that draws tooltips takes the `title` away, and may keep it on the icon. */
+function tooltipOf(element: Element): string {
+  const texts = [element, element.firstElementChild].flatMap((each) =>
+    TOOLTIPS.map((name) => each && attribute(each, name)),
+  );
+  return normalize(texts.find((text) => text && /^[^<{]*\p{L}{2}[^<{]*$/u.test(text) && text !== "true") ?? "");
+}
+
 /** Gives a control that has no name something to be known by. */
 export function nameUnnamed(node: OutlineNode, element: Element, content: OutlineNode[]): void {
   const title = node.name && node.id !== undefined && !/[\p{L}\p{N}]/u.test(node.name) && ownLabel(element);
@@ -29,7 +41,9 @@ export function nameUnnamed(node: OutlineNode, element: Element, content: Outlin
   if (node.id === undefined || node.name) return;
   if (node.role === "clickable") node.name = nameFromContent(content) || undefined;
   const isBlank = content.length === 0 || element.localName === "select";
-  if (!isBlank || node.url || node.states?.placeholder) return;
+  const tooltip = isBlank && !node.name && tooltipOf(element);
+  if (tooltip) node.states = { ...node.states, title: truncate(tooltip, LONGEST_NAME) };
+  if (!isBlank || tooltip || node.url || node.states?.placeholder) return;
   // A grid lets the keyboard into every header, also into one that only fills a gap.
   if (node.role === "columnheader" && !node.states && !iconName(element)) delete node.id;
   else node.states = { ...node.states, ...markupHints(element) };
