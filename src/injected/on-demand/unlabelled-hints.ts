@@ -6,12 +6,16 @@ import { DomCache } from "../dom/cache.ts";
 import { onWhite } from "../dom/drawn-toggle.ts";
 import { attribute, classesOf, isElement } from "../dom/tree.ts";
 import { isVisible } from "../dom/visibility.ts";
+import { shapeName } from "./icon-shapes.ts";
 import type { States } from "./snapshot/properties.ts";
 
 const ICON_CLASS =
   /^(?:(?:(?:[a-z]+-)?icon|i|fa|bi|ti|pi|ri|mdi|lucide|octicon|codicon|anticon|glyphicon|feather)[-_]([a-z][\w-]*)|([a-z][\w-]*?)[-_]?icon)$/i;
 /** An id that a library has counted out says nothing. */
 const GENERATED = /^(ext-(gen|comp-)|ember|mui-|radix-|react-aria|headlessui-|yui_|gwt-uid-|:r|«r|_r_)/;
+/** These only lay a control out, or are generated. */
+const UTILITY_CLASS =
+  /^-?([pm][xytrbl]?|[wh]|gap|size|(max|min)-[wh])-[\d[]|^(text|font|rounded|items|justify|shadow)(-|$)|^(inline-)?flex$|^css-|:/;
 const LONGEST_HINT = 30;
 const MOST_CHIPS = 30;
 const ICON_STYLE =
@@ -25,7 +29,7 @@ function isOnOtherPictures(icon: Element, name: string): boolean {
   return [first, second].some((other) => other?.querySelector("path") && other.innerHTML !== icon.innerHTML);
 }
 
-/** The name of the picture in an icon: that of its sprite, its class, its ligature or its file. */
+/** The name of the picture in an icon: that of its sprite, its class, its ligature, its file or its shape. */
 export function iconName(element: Element): string | undefined {
   const parts = [
     element,
@@ -52,7 +56,9 @@ export function iconName(element: Element): string | undefined {
       .find((name) => name && !ICON_STYLE.test(name) && !/^(oct|cod|ant|glyph|MuiSvg|ag|el|v|q)$/.test(name));
   const name = parts.map(nameOf).find(Boolean) ?? parts.reverse().map(byClass).find(Boolean);
   // A spacer image has a name such as "s".
-  return name && (name.length > 1 || name === "x") ? truncate(name, 40) : undefined;
+  if (name && (name.length > 1 || name === "x")) return truncate(name, 40);
+  const [svg, other] = parts.filter(({ localName }) => localName === "svg");
+  return svg && !other ? shapeName(svg) : undefined;
 }
 
 /** A library's prefix is the same on all controls, so the end of the first name tells more than its start. */
@@ -63,7 +69,7 @@ function shortHint(value: string): string {
 
 /** Of `tool tool-close`, the second says all. */
 function tellingClasses({ classList }: Element): string {
-  const all = [...classList];
+  const all = [...classList].filter((name) => !UTILITY_CLASS.test(name));
   return all.filter((name) => !all.some((other) => other !== name && other.startsWith(name))).join(" ");
 }
 

@@ -9,7 +9,7 @@ const MOST_ITEMS = 5;
 const MOST_ERRORS = 2;
 const LONGEST_URL = 80;
 /** Many applications read by POST. Such a request is only counted. */
-const QUERY = /\/(search|query|list|count|metrics)$/i;
+const QUERY = /(\/(search|query|count|metrics|paginate)|s\/filter)$/i;
 
 /** Puts the errors of one's own app at their places in the source. Another site's maps are not worth a look's time. */
 export async function followSourceMaps(tab: Tab): Promise<void> {
@@ -50,7 +50,8 @@ export function takeNews(tab: Tab, earlierErrors: string[] = []): string | undef
   // If there is no room for all, what went wrong stays.
   const wentWell = ([, [first]]: (typeof groups)[number]): number => Number(Number(first!.outcome) < 400);
   const byNeed = groups.toReversed().sort((a, b) => wentWell(a) - wentWell(b));
-  const isQuery = (group: (typeof groups)[number]): unknown => wentWell(group) && QUERY.test(group[1][0]!.url ?? "");
+  const isQuery = ([, [first]]: (typeof groups)[number]): boolean =>
+    Number(first!.outcome) === 200 && QUERY.test(first!.url ?? "");
   const kept = new Set(byNeed.filter((group) => !isQuery(group)).slice(0, MOST_ITEMS));
   const told = groups
     .filter((group) => kept.has(group))

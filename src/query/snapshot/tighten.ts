@@ -20,6 +20,8 @@ const LONGEST_OPTIONS = 120;
 const LEAST_CLIPPED = 30;
 const FEWEST_FORMATS = 6;
 const IN_TOOLBAR = /^(toolbar|group|button|separator)$/;
+/** A placeholder that shows no example and no format. */
+const PROMPT = /^(enter|type|input) (the|an?|your) [a-z ]{1,25}$/i;
 const HINTS = ["name", "id", "class"];
 const ONLY_GROUPS = /^(form|list|item|article|group|region|tablist|tabpanel|toolbar|search)$/;
 
@@ -34,6 +36,7 @@ function dropDetails(node: OutlineNode, index: number, line: OutlineNode[]): voi
   if (node.states?.type === "password" && /password/i.test(node.name ?? "")) delete node.states.type;
   // A counter is drawn as an icon and a rounded number, and its name has the exact one.
   if (node.role === "img" && /\d/.test(node.name ?? "") && /^\P{L}*\d[kKM]?$/u.test(node.text ?? "")) delete node.text;
+  if (node.name && PROMPT.test(`${node.states?.placeholder}`)) delete node.states!.placeholder;
   delete node.states?.level;
   if (!isField(node)) delete node.states?.focused;
 }
@@ -66,11 +69,9 @@ function isLabelOf(neighbours: (OutlineNode | undefined)[], { role, name }: Outl
 
 /** Of the links to help that follow each field, the first two show that there are such. */
 function withoutLinkedLabels(lines: Line[]): Line[] {
-  const helps = new Set(
-    membersIn(lines)
-      .filter(({ role, name }) => role === "link" && /^help$/i.test(name ?? ""))
-      .slice(2),
-  );
+  const isHelp = ({ role, name, states }: OutlineNode): boolean =>
+    /^(link|clickable)$/.test(role) && /^(help|question(-circle)?)$/i.test(name ?? `${states?.icon}`);
+  const helps = new Set(membersIn(lines).filter(isHelp).slice(2));
   for (const { node } of lines) {
     if (helps.has(node.parts?.at(-1) ?? node) && node.parts?.some(isField)) node.parts.pop();
     if (node.role !== "row" || node.parts?.length === 2)
@@ -84,7 +85,7 @@ function withoutLinkedLabels(lines: Line[]): Line[] {
       next?.depth === depth &&
       !label.text &&
       isLabelOf([next.node, next.node.text ? undefined : next.node.parts?.[0]], label);
-    return !isLabel && !(helps.has(node) && at > 0 && isField(lines[at - 1]!.node));
+    return !isLabel && !(helps.has(node) && [lines[at - 1], next].some((line) => line && isField(line.node)));
   });
 }
 

@@ -316,14 +316,48 @@ test.full("a look says once what a form's widgets say twice", async ({ ego, open
   const formats = ["Bold", "Italic", "Underline", "Strike", "Quote", "Link"];
   await open(`<label>Status <select><option>new<option>open</select></label><button role=combobox title=new>new</button>
     <div role=toolbar>${formats.map((name) => `<button>${name}</button>`).join("")}</div>
+    <label style=cursor:pointer><input type=checkbox id=on hidden><span onclick=0 style="display:inline-block;width:40px;height:20px;background:red"></span></label><label for=on>Enabled</label>
+    <span title=Add><a href=/new><svg width=16 height=16></svg></a></span><label>City <input placeholder="Enter the city"></label>
     <a href=/timer><svg width=16 height=16 data-original-title="Open timer"></svg></a>
     ${repeat(9, (n) => `<div><div>Street ${n}</div><table><tr><td><input><td><button>+</button><td><a href=/help/${n}>Help</a></table></div>`)}`);
   const look = await ego.value(() => page.look());
   assert.equal(look.match(/combobox/g).length, 1);
   assert.match(look, /toolbar: … 6 buttons that format, from "Bold" to "Link"/);
   assert.match(look, /link \[ref=\d+\] \[title="Open timer"\]\n/);
+  assert.equal(look.match(/clickable/g).length, 1);
+  assert.match(look, /link \[ref=\d+\] \[title="Add"\]\ntextbox "City" \[ref=\d+\]\n/);
   assert.equal(look.match(/Street 5/g).length, 1);
   assert.equal(look.match(/"Help"/g).length, 2);
+});
+
+test.full("an icon without any name is known by its shape, and a plus also as Add", async ({ ego, open }) => {
+  const SHAPES = {
+    plus: "<path d='M12 4v16M4 12h16'/>",
+    close: "<path d='M5 5L19 19'/><path d='M19 5L5 19'/>",
+    more: repeat(3, (at) => `<circle cx=12 cy=${5 + at * 7} r=1 />`),
+    "chevron-right": "<path d='M9 5l7 7l-7 7'/>",
+    "chevron-down": "<path d='M9 5l7 7l-7 7' transform='rotate(90 12 12)'/>",
+    line: "<path d='M12 4v16'/>",
+    square: "<rect x=4 y=4 width=16 height=16 />",
+  };
+  await open(
+    Object.entries(SHAPES)
+      .map(
+        ([name, shape]) =>
+          `<button class="px-2 h-10" onclick="model = '${name}'"><svg width=24 height=24 fill=none stroke=black>${shape}</svg></button>`,
+      )
+      .join(""),
+  );
+  const [snapshot, model] = await ego.value(async () => {
+    await page.control("Add").click();
+    return [await page.snapshot(), await page.evaluate("model")];
+  });
+  assert.deepEqual(
+    [...snapshot.matchAll(/icon="(.*?)"/g)].map(([, name]) => name),
+    Object.keys(SHAPES).slice(0, 5),
+  );
+  assert.doesNotMatch(snapshot, /class=/);
+  assert.equal(model, "plus");
 });
 
 test.run();

@@ -42,6 +42,7 @@ test("it declines a banner in any language and closes an offer, but leaves quest
     [dialog("Wir verwenden Cookies.", "Alle akzeptieren", "Alle ablehnen"), "Alle ablehnen"],
     [bar("当サイトはクッキーを使用します。", "同意する", "同意しない"), "同意しない"],
     [dialog("Get 10% off! <input type=email>", "Subscribe", "×"), "×"],
+    [dialog("Join us <input placeholder=you@example.com>", "Sign up", "Skip", "×"), "×"],
     [dialog("This is your inbox.", "Next", "Skip tour"), "Skip tour"],
     [dialog("Welcome to the editor.", "Page 1 of 2", "Page 2 of 2", "Next", "×"), "×"],
     [dialog("Join our newsletter", "No thanks") + bar(COOKIES, "OK", "Decline"), "Decline,No thanks"],

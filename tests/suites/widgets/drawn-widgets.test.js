@@ -208,6 +208,12 @@ test.full("a control's second part is no rival for its name, and a conditional c
       "write",
     ],
     [
+      "a link that calls itself a button",
+      `<a href=/limits role=button>Limit</a><label>Daily limit <input oninput="model = value"></label>`,
+      () => page.fillForm({ Limit: 3 }),
+      "3",
+    ],
+    [
       "a field with its list",
       `<div role=combobox><input id=field aria-label=Plan aria-controls=plans readonly onclick="plans.firstChild.hidden = false"></div><div
         id=plans role=listbox aria-label=Plan style=height:2px><p role=option hidden class="disabled:text-disabled"

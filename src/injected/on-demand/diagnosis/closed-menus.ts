@@ -10,10 +10,11 @@ import { findModal } from "../modal.ts";
 const MENUS = "nav,header,aside,[role=navigation],[role=menubar],[class*=nav i],[id*=nav i],[class*=sidebar i]";
 /** Such a link only leads to a page. */
 const PLAIN_LINKS =
-  "a[href]:not([href=''],[href='#'],[href^=javascript i],[onclick],[data-method],[data-turbo-method],[download],tr *,[role=row] *)";
+  "a[href]:not([href=''],[href='#'],[href^=javascript i],[onclick],[data-method],[data-turbo-method],[download])";
 /** A click on one of these does no more than open something. */
 const TOGGLES =
   "summary,[aria-expanded=false],[aria-haspopup=true],[aria-haspopup=menu],[data-toggle],[data-bs-toggle],a:is([href='#'],[href^=javascript i],:not([href]))";
+const ROWS_OF_DATA = "[role=row],table:has(>*>tr>th) tr";
 const WRAPPER_LEVELS = 3;
 
 export interface MenuOpener {
@@ -27,7 +28,7 @@ export function nextMenuTo(name: string): MenuOpener | null {
   const isNamed = (link: Element): boolean =>
     withoutIcons(normalize(link.textContent), link).toLowerCase() === normalize(name).toLowerCase();
   const links = [...document.querySelectorAll<HTMLAnchorElement>(PLAIN_LINKS)].filter(
-    (link) => link.parentElement!.closest(MENUS) && isNamed(link),
+    (link) => link.parentElement!.closest(MENUS) && isNamed(link) && !link.closest(ROWS_OF_DATA),
   );
   if (links.length === 0 || findModal()) return null;
   const shown = new Set(shownElements());

@@ -5,6 +5,7 @@ import { controlOf, isDisabled } from "../../dom/states.ts";
 import { attribute, flatParent, referencedElements } from "../../dom/tree.ts";
 import { isRendered, isVisible } from "../../dom/visibility.ts";
 import { visibleText } from "../../dom/visible-text.ts";
+import { shapeName } from "../icon-shapes.ts";
 import { looksDisabled } from "../popups.ts";
 import { addressOf, skipsPages } from "./addresses.ts";
 import { ancestry, childrenOf } from "./cells.ts";
@@ -75,7 +76,12 @@ export function toControl(element: Element): Control {
   const outer = wrappers.at(-1)!;
   const parts = [...wrappers, ...element.querySelectorAll("*").values().take(4)];
   const handler = /^(?:return )?([\w.]+)\(/.exec(attribute(element, "onclick") ?? "")?.[1];
-  const written = [...parts.flatMap((each) => MARKS.map((name) => attribute(each, name))), handler];
+  const [svg, secondSvg] = element.querySelectorAll("svg");
+  const written = [
+    ...parts.flatMap((each) => MARKS.map((name) => attribute(each, name))),
+    handler,
+    svg && !secondSvg && shapeName(svg),
+  ];
   const marks = asWords(written.filter(Boolean).join(" "));
   const text = visibleText(element);
   const names = [

@@ -57,6 +57,8 @@ function otherNames(node: OutlineNode, names: NameLookup, isForField = false): s
     ...(NAMED_BY_KIND.test(role) && id !== undefined ? visibleLabels(elementOf(id), names) : []),
     states.placeholder,
     states.icon,
+    // As a part of a name, what the icon stands for gives way to any control that is called so.
+    /plus/i.test(`${states.icon}`) && "plus add",
     states.title,
     states.name,
     caption,
@@ -103,7 +105,7 @@ function rankOfCaption(step: Exclude<NamedStep, { kind: "control" }>): (node: Ou
 
 /** A link to another page, a site's menu, a form's own button, or a bare icon. A dropdown may be a link to "#". */
 function takesNoValue({ role, name, states }: OutlineNode, element: Element): boolean {
-  if (role === "link") return element.matches(LEADS_AWAY);
+  if (role === "link" || element.matches("a[href]")) return element.matches(LEADS_AWAY);
   if (role === "button" && element.closest("nav,[role=navigation]")) return true;
   const isPlain =
     /^(button|clickable)$/.test(role) && !states?.type && !element.matches("[aria-haspopup],[aria-pressed]");

@@ -90,7 +90,9 @@ class Layer {
 
   #close(): OverlayButton | undefined {
     const isCross = (button: Element): boolean =>
-      /close|dismiss|(^|\s)(x|x-lg|x-?mark|times)$/i.test(`${markupOf(button)} ${iconName(button) ?? ""}`);
+      /close|dismiss|[-_]x-(button|btn)|(^|\s)(x|x-lg|x-?mark|times)$/i.test(
+        `${markupOf(button)} ${iconName(button) ?? ""}`,
+      );
     return this.#find((label, button) => words.CLOSES.test(label) || (!/[\p{L}\p{N}]/u.test(label) && isCross(button)));
   }
 
@@ -153,7 +155,7 @@ class Layer {
     const asksForEmail =
       fields.length <= 2 &&
       fields.every(({ value }) => !value) &&
-      fields.some((field) => /mail/i.test(field.outerHTML));
+      fields.some((field) => /mail|\w@\w/i.test(field.outerHTML));
     const isPitch =
       words.OFFER.test(`${text} ${markupOf(element)}`) ||
       turnDown !== undefined ||

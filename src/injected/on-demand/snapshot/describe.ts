@@ -86,6 +86,9 @@ function takesClicks(
 ): boolean {
   if (element === document.body || element === document.documentElement) return false;
   if (element instanceof HTMLLabelElement && element.control && isVisible(element.control)) return false;
+  // A label without words only draws its toggle, which has a line already.
+  const label = element.parentElement?.closest("label");
+  if (label?.control && isNativeToggle(label.control) && label.textContent.trim() === "") return false;
   if (around.inControl && !ownLabel(element)) return false;
   if (!around.hasPointer && invitesPointer(style)) return true;
   if (attribute(element, "draggable") === "true" || /^\d/.test(attribute(element, "tabindex") ?? "")) return true;

@@ -26,11 +26,13 @@ function nameFromContent(content: OutlineNode[]): string {
   return words.length <= LONGEST_NAME ? words : "";
 }
 
-/** A library that draws tooltips takes the `title` away, and may keep it on the icon. */
+/** A library that draws tooltips takes the `title` away, and may keep it on the icon. A wrapper may have it too. */
 function tooltipOf(element: Element): string {
   const texts = [element, element.firstElementChild].flatMap((each) =>
     TOOLTIPS.map((name) => each && attribute(each, name)),
   );
+  const wrapper = element.parentElement?.childNodes.length === 1 ? element.parentElement : null;
+  texts.push(wrapper && attribute(wrapper, "title"));
   return normalize(texts.find((text) => text && /^[^<{]*\p{L}{2}[^<{]*$/u.test(text) && text !== "true") ?? "");
 }
 
@@ -43,6 +45,8 @@ export function nameUnnamed(node: OutlineNode, element: Element, content: Outlin
   const isBlank = content.length === 0 || element.localName === "select";
   const tooltip = isBlank && !node.name && tooltipOf(element);
   if (tooltip) node.states = { ...node.states, title: truncate(tooltip, LONGEST_NAME) };
+  const icon = isBlank && !tooltip && node.url && iconName(element);
+  if (icon) node.states = { ...node.states, icon };
   if (!isBlank || tooltip || node.url || node.states?.placeholder) return;
   // A grid lets the keyboard into every header, also into one that only fills a gap.
   if (node.role === "columnheader" && !node.states && !iconName(element)) delete node.id;

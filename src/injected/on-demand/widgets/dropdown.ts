@@ -10,6 +10,7 @@ import { elementAt, isConcealed, isVisible, shownElements, textRect } from "../.
 import { drawnText, ownText, textHolders } from "../../dom/visible-text.ts";
 import { type Identity, identityOf } from "../../input/forms.ts";
 import { replacementOf } from "../../input/select.ts";
+import { shapeName } from "../icon-shapes.ts";
 import { boxOf, comboboxBeside, LISTS, OPTIONS, layerOf, SHUT_LISTS } from "../popups.ts";
 
 export const TRIGGERS = "[role=combobox],[aria-haspopup]:not([aria-haspopup=false]),input:not([type=hidden]),button";
@@ -142,6 +143,7 @@ function chipsOf(field: Element, holders: Element[]): Chip[] {
     /remove|delete|close|cancel|dismiss|\b(cross|times|xmark)\b|[×✕✖]/i.test(
       [
         each.outerHTML.slice(0, 400),
+        each.localName === "svg" && shapeName(each),
         ...["::before", "::after"].map((part) => getComputedStyle(each, part).content),
       ].join(),
     );
