@@ -240,4 +240,19 @@ test.full("a control's second part is no rival for its name, and a conditional c
   ]),
 );
 
+test.full("text that no option has is no value for a field that the form does not send", (context) =>
+  check(
+    context,
+    [
+      ["", null, /no option "Oslo"/],
+      ["name=search", "Oslo"],
+    ].map(([name, ...outcome]) => [
+      name,
+      `<form><p><label for=zone>Zone</label> <input id=zone ${name} class=autocomplete onchange="if (value) model = value"><input type=hidden name=zone></form>`,
+      () => page.fillForm({ Zone: "Oslo" }),
+      ...outcome,
+    ]),
+  ),
+);
+
 test.run();

@@ -52,6 +52,12 @@ function hintsAtList(field: Element): boolean {
   return isStated || names.some((name) => SUGGESTING.test(name));
 }
 
+/** A form sends no text of a field without a name. What is picked in it goes into a hidden input beside it. */
+function onlySearches(field: Element): boolean {
+  const hasHiddenInput = (each: Element): boolean => each.matches(":not(form):has(>input[type=hidden][name])");
+  return field.matches("form input:not([name])") && selfAndAncestors(field, 5).some(hasHiddenInput);
+}
+
 function kindAndValue(id: number): [FormControl["kind"], string | null] {
   const control = controlOf(elementOf(id));
   if (control.matches("input[type=file],:has(input[type=file])")) return ["file", null];
@@ -71,7 +77,8 @@ function kindAndValue(id: number): [FormControl["kind"], string | null] {
   if (field.matches(`:is(${SLIDERS},${DRAWN_SLIDERS}):not(input)`)) return ["text", field.ariaValueNow];
   const isTyped = field.matches(":read-write,input[type]:not([readonly],[type=button])");
   const isDropdown = field.closest(DROPDOWNS) !== null && !field.matches("[list],[aria-haspopup=dialog]:read-write");
-  if (isTyped && !isDropdown && hintsAtList(field)) return ["suggesting", fieldText(field)];
+  if (isTyped && !isDropdown && hintsAtList(field))
+    return [onlySearches(field) ? "choice" : "suggesting", fieldText(field)];
   const isText = isTyped ? !isDropdown : field.matches("td,[role=gridcell],:has([role=spinbutton])");
   return isText ? ["text", fieldText(field)] : ["choice", readChoice(id)?.values.join(", ") ?? null];
 }
