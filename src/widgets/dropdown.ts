@@ -123,11 +123,12 @@ class DropdownWidget implements Widget<Wanted[]> {
   }
 
   /** The labels that the field itself shows, as far as they are known. */
-  #labelsIn({ held, chips, alike, values, texts, typed, placeholder }: Choice): string[] {
+  #labelsIn({ held, chips, alike, nearTexts, values, texts, typed, placeholder }: Choice): string[] {
     const isPicked = (text: string): boolean => this.picked.values().some(({ label }) => label === text);
     const isOption = (text: string): boolean => this.#known.some(({ label }) => label === text);
     const areChips = (group: string[]): boolean =>
-      this.#popup.isMultiple || (new Set(group).size > 1 && group.every(isOption));
+      this.#popup.isMultiple ||
+      (new Set(group).size > 1 && group.every((each) => isOption(each) && nearTexts.includes(each)));
     const row = alike.find((group) => group.length > 1 && group.some(isPicked) && areChips(group));
     const listed = (held ?? chips.length > 0) ? values : row;
     if (listed) return listed.filter((each) => !this.#isCount(each)).map((each) => this.#optionOf(each)?.label ?? each);

@@ -41,6 +41,8 @@ function groupOf(radio: Element): Toggle["group"] {
 function drawnState(control: Element, group: Toggle["group"]): boolean | undefined {
   const stated = control.closest("label")?.dataset.state;
   if (stated === "checked" || stated === "unchecked") return stated === "checked";
+  const outer = control.parentElement?.closest("[role=switch][aria-checked]");
+  if (outer) return outer.ariaChecked === "true";
   const isUndrawn = !isVisible(control) || isConcealed(control) || getComputedStyle(control).appearance === "none";
   if (control.localName !== "input" || !isUndrawn) return undefined;
   if (UNCHECKED_CLASS.test(classesOf(control.parentElement))) return false;

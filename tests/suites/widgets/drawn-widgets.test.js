@@ -46,6 +46,13 @@ test.full("buttons, switches and stars are read by how they are drawn", (context
     ...bothWays("a switch that states nothing, turned on", SWITCH, drawSwitch, false, true),
     ...bothWays("a switch that states nothing, turned off", SWITCH, drawSwitch, true, false),
     ...bothWays(
+      "a checkbox in a switch",
+      `<label role=switch><input type=checkbox aria-label=Value onchange="set(checked)"></label>`,
+      "() => (box.firstChild.ariaChecked = model)",
+      false,
+      true,
+    ),
+    ...bothWays(
       "radio roles around real radio buttons",
       SIZES.map((size) => `<label role=radio><input type=radio onclick="set('${size}')">${size}</label>`).join(""),
       `() => box.querySelectorAll("input").forEach((each) => (each.checked = each.parentNode.innerText === model))`,
@@ -253,6 +260,42 @@ test.full("text that no option has is no value for a field that the form does no
       ...outcome,
     ]),
   ),
+);
+
+/** Its list has no roles, and stays in the box, closed or not. */
+const plainList = (
+  face,
+  pick,
+) => `<div id=field style=position:relative;width:300px;border:solid;cursor:pointer onclick="list.hidden = false">${face}<ul
+  id=list hidden style=position:absolute;top:30px;background:white onclick="event.stopPropagation(); (${pick})(event.target.innerText)">${SIZES.map((size) => `<li>${size}`).join("")}</ul></div>`;
+
+test.full("a choice is read from a placeholder or from chips without a cross, and never from the list", (context) =>
+  check(context, [
+    [
+      "a placeholder",
+      plainList(
+        "<input id=search placeholder=Small>",
+        "(size) => { model = search.placeholder = size; search.value = ''; list.hidden = true }",
+      ),
+      (field) => field.selectOption("Large"),
+      "Large",
+    ],
+    [
+      "chips",
+      `${plainList(
+        "<span id=chips><b>Small</b></span><input placeholder=Select size=5>",
+        "(size) => { model = [...new Set(model).symmetricDifference(new Set([size]))]; chips.innerHTML = model.map((each) => '<b>' + each + '</b>').join(' ') }",
+      )}<script>model = ["Small"]; onkeydown = () => (list.hidden = true)</script>`,
+      (field) => field.selectOption(["Medium", "Large"]),
+      ["Medium", "Large"],
+    ],
+    [
+      "a list that stays open",
+      `${plainList("<b id=shown>Small</b>", "(size) => model.push(shown.innerText = size)")}<script>model = []; onkeydown = () => (list.hidden = true)</script>`,
+      (field) => field.selectOption("Large"),
+      ["Large"],
+    ],
+  ]),
 );
 
 test.run();

@@ -34,6 +34,8 @@ export interface Choice {
   chips: Chip[];
   /** The texts that are drawn alike, as chips are whose remove buttons cannot be found. */
   alike: string[][];
+  /** The texts on its line or above it, where no list of options is. */
+  nearTexts: string[];
   hasPlaceholder: boolean;
   /** What the form will send, if it stands in for a hidden `<select multiple>`. */
   held?: string[];
@@ -187,6 +189,8 @@ export function readChoice(id: number): Choice | null {
     input.clientWidth > 1 &&
     input.matches(":read-write:placeholder-shown[placeholder]:not([placeholder=''],[placeholder=' '])");
   const texts = typed || isPrompting ? [] : holders.filter(isOnFace).map(ownText);
+  const isByField = (each: Element): boolean => each.getBoundingClientRect().top < line.bottom && !layerOf(each, field);
+  const nearTexts = holders.filter(isByField).map(ownText);
   const chips = chipsOf(field, holders);
   const held = heldBy(field)?.map(({ label, value }) =>
     chips.some((chip) => chip.label === value) ? value : normalize(label),
@@ -201,7 +205,7 @@ export function readChoice(id: number): Choice | null {
   const alike = [...Map.groupBy(holders, lookOf).values()].map((group) => group.map(ownText));
   const hasPlaceholder = holders.some((each) => isPlaceholder(each, field));
   const placeholder = isPrompting ? normalize((input as HTMLInputElement).placeholder) : "";
-  return { values, texts, typed, placeholder, chips, alike, held, heldOne, identity, hasPlaceholder };
+  return { values, texts, typed, placeholder, chips, alike, nearTexts, held, heldOne, identity, hasPlaceholder };
 }
 
 /** How many elements have exactly this text, outside lists of options, messages and sentences. */
