@@ -33,8 +33,10 @@ export class MonthTurner {
    * shows two views at once, as it does while they slide.
    */
   async #afterTurn({ months }: Calendar, byAtLeast = 1): Promise<Calendar | null> {
+    // Of two months side by side, only one may turn.
     const hasMoved = (now: Calendar | null): boolean =>
-      now?.months.length === months.length && Math.abs(now.months[0]! - months[0]!) >= byAtLeast;
+      now?.months.length === months.length &&
+      now.months.some((month, at) => Math.abs(month - months[at]!) >= byAtLeast);
     return await pollFrames(this.#field, this.#read, hasMoved);
   }
 

@@ -178,13 +178,20 @@ export async function closePopup(field: PageElement): Promise<void> {
     throw new Error(`${world.progress.title}: Escape closed its whole dialog, so what was entered there may be lost`);
 }
 
+/** Whether a pop-up goes, for as long as the page is at work. */
+export async function closes(field: PageElement, isOpen: () => Promise<unknown>, limitMs: number): Promise<boolean> {
+  return (
+    !(await isOpen()) || (await pollUntilStill(field, async () => ((await isOpen()) ? null : true), limitMs)) === true
+  );
+}
+
 /** An open picker may show a value that is only pointed at. Escape may undo a pick, so it comes second. */
 export async function leavePicker(field: PageElement, isOpen: () => Promise<unknown>): Promise<true> {
   await ask(field, "leaveWidget");
   if (!(await lookWhenSettled(field, isOpen))) return true;
   await closePopup(field);
   // The focus would open one again that is only fading out.
-  if (!(await pollFrames(field, isOpen, (open) => !open))) return true;
+  if (await closes(field, isOpen, REACTION_MS)) return true;
   // Only its field may hear Escape.
   await field.call("focus");
   await closePopup(field);

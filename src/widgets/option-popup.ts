@@ -16,7 +16,17 @@ import type { Dropdown, OptionList } from "../injected/on-demand/widgets/option-
 import type { ListOption } from "../injected/on-demand/widgets/options.ts";
 import type { PageElement } from "../tab/world.ts";
 import { waitForAnswer } from "./driver.ts";
-import { ask, clickOn, closePopup, isReachable, pollFrames, pollWhileBusy, REACTION_MS, sendTo } from "./gestures.ts";
+import {
+  ask,
+  clickOn,
+  closePopup,
+  closes,
+  isReachable,
+  pollFrames,
+  pollWhileBusy,
+  REACTION_MS,
+  sendTo,
+} from "./gestures.ts";
 import { SEPARATOR, Submenus } from "./submenus.ts";
 
 const SHORT_QUERY = 3;
@@ -266,8 +276,7 @@ export class OptionPopup {
   /** Says whether it was open. One that ignores Escape is closed as it was opened, or else by leaving it. */
   async close(hasRunCommand = false): Promise<boolean> {
     if (this.#dropdown.isList || !(await this.isOpen())) return false;
-    const isClosed = async (): Promise<boolean> => !(await this.isOpen());
-    const goes = (): Promise<boolean> => pollFrames(this.#field, isClosed, Boolean, REACTION_MS / 2);
+    const goes = (): Promise<boolean> => closes(this.#field, () => this.isOpen(), REACTION_MS / 2);
     // A menu that stays after a command may have more to show.
     if (hasRunCommand) return await goes();
     const ways = [() => closePopup(this.#field), () => this.#clickField(), () => this.#field.call("blur")];
