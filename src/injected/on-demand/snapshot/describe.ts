@@ -63,6 +63,12 @@ function isBareLabelOf(toggle: HTMLInputElement, label: Element): boolean {
   return !hasWords(label) && [...toggle.labels!].some((each) => hasWords(each) && isVisible(each));
 }
 
+/** A label without words only draws its toggle, which has a line already. */
+function isInBareLabel(element: Element): boolean {
+  const label = element.parentElement?.closest("label");
+  return !!label?.control && isNativeToggle(label.control) && label.textContent.trim() === "";
+}
+
 /** The checkbox or radio button that a label stands in for, as it cannot be seen itself. */
 export function hiddenToggleOf(element: Element): HTMLInputElement | undefined {
   const control = element instanceof HTMLLabelElement ? element.control : null;
@@ -86,9 +92,6 @@ function takesClicks(
 ): boolean {
   if (element === document.body || element === document.documentElement) return false;
   if (element instanceof HTMLLabelElement && element.control && isVisible(element.control)) return false;
-  // A label without words only draws its toggle, which has a line already.
-  const label = element.parentElement?.closest("label");
-  if (label?.control && isNativeToggle(label.control) && label.textContent.trim() === "") return false;
   if (around.inControl && !ownLabel(element)) return false;
   if (!around.hasPointer && invitesPointer(style)) return true;
   if (attribute(element, "draggable") === "true" || /^\d/.test(attribute(element, "tabindex") ?? "")) return true;
@@ -198,7 +201,7 @@ export function describe(
   const isScrollable = scrolls(element, style);
   const isClickable =
     !(aria && CONTROL.test(aria)) &&
-    (toggle !== undefined || takesClicks(element, style, around, page)) &&
+    (toggle !== undefined || (takesClicks(element, style, around, page) && !isInBareLabel(element))) &&
     (style.display === "contents" || hasArea(element.getBoundingClientRect()) || element.childElementCount > 0);
   const pdf = pdfAddress(element);
   const shape = page.showsShapes ? shapeOf(element, style) : undefined;
