@@ -14,10 +14,14 @@ const OPENING_MS = 1500;
 export async function openMenusTo(progress: Progress, target: Target): Promise<boolean> {
   const { frame, steps } = target;
   const [step, other] = steps;
-  if (step?.kind !== "control" || other || step.within || !("text" in step.name) || target.root) return false;
-  const { text } = step.name;
+  if (step?.kind !== "control" || other || target.root) return false;
+  const { name, within } = step;
+  if (!("text" in name) || (within && !("text" in within))) return false;
   const world = await frame.world(progress);
-  const next = (): Promise<MenuOpener | null> => world.call("diagnosis.nextMenuTo", text);
+  const next = async (): Promise<MenuOpener | undefined> => {
+    const menus = await world.call("diagnosis.menusTo", name.text, within?.text);
+    return menus.length === 1 ? menus[0] : undefined;
+  };
   if (networkWork(frame.tab) || (await world.call("pendingWork")) || !isBlocked(await findOne(progress, target)))
     return false;
   const opens = async ({ id }: MenuOpener, action: PointerAction): Promise<boolean> => {

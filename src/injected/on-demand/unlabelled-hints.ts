@@ -53,7 +53,10 @@ export function iconName(element: Element): string | undefined {
       .filter((name) => !isOnOtherPictures(each, name))
       .sort((a, b) => Number(/icon$/i.test(a)) - Number(/icon$/i.test(b)))
       .map((name) => ICON_CLASS.exec(name)?.slice(1).join(""))
-      .find((name) => name && !ICON_STYLE.test(name) && !/^(oct|cod|ant|glyph|MuiSvg|ag|el|v|q)$/.test(name));
+      .find(
+        (name) =>
+          name && !name.endsWith("_") && !ICON_STYLE.test(name) && !/^(oct|cod|ant|glyph|MuiSvg|ag|el|v|q)$/.test(name),
+      );
   const name = parts.map(nameOf).find(Boolean) ?? parts.reverse().map(byClass).find(Boolean);
   // A spacer image has a name such as "s".
   if (name && (name.length > 1 || name === "x")) return truncate(name, 40);

@@ -129,6 +129,9 @@ class Miss {
     const step = this.#steps[failedAt]!;
     if (step.kind === "nth")
       return void lines.push(`Before nth(${step.index}) it matches only ${plural(before, "element")}.`);
+    lines.push(...(await this.#inMenus()));
+    this.isPlain = lines.length > 0;
+    if (this.isPlain) return;
     const reasons = await Promise.all([this.#inThisDocument(), this.#inOtherFrames(), this.#inOtherTabs()]);
     lines.push(...reasons.flat());
     this.isPlain = reasons[0].length === 0 && lines.length > 0;
@@ -156,6 +159,18 @@ class Miss {
       if (count > 0) return { failedAt, before: count };
     }
     return { failedAt: 0, before: 0 };
+  }
+
+  /** A click opens the menu by itself, once it is told which. */
+  async #inMenus(): Promise<string[]> {
+    const [step, other] = this.#steps;
+    if (step?.kind !== "control" || step.prefersFields !== false || other || step.within || !("text" in step.name))
+      return [];
+    const name = quoted(step.name.text);
+    const menus = new Set((await this.#world.call("diagnosis.menusTo", step.name.text)).map((each) => each.name));
+    if (menus.size < 2 || menus.has("")) return [];
+    const ways = [...menus].map((menu) => `  control(${name}, { in: ${quoted(menu)} })`);
+    return ["Several of the site's closed menus have it. Use one of these:", ...ways];
   }
 
   async #inThisDocument(): Promise<string[]> {

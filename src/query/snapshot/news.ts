@@ -58,6 +58,8 @@ export function takeNews(tab: Tab, earlierErrors: string[] = []): string | undef
     .map(([text, { length }]) => (length > 1 ? `${text} (${length} times)` : text));
   if (fresh.length > MOST_ERRORS) told.push(plural(fresh.length - MOST_ERRORS, "more error"));
   if (errors.length > fresh.length) told.push(`${plural(errors.length - fresh.length, "error")} as before`);
-  if (groups.length > kept.size) told.push(plural(groups.length - kept.size, "other"));
+  const queries = groups.filter(isQuery).length;
+  if (queries > 0) told.push(plural(queries, "search request"));
+  if (groups.length > kept.size + queries) told.push(plural(groups.length - kept.size - queries, "other"));
   return `Since the last look: ${inert(told.join("; "))}`;
 }

@@ -73,7 +73,13 @@ function withoutLinkedLabels(lines: Line[]): Line[] {
     /^(link|clickable)$/.test(role) && /^(help|question(-circle)?)$/i.test(name ?? `${states?.icon}`);
   const helps = new Set(membersIn(lines).filter(isHelp).slice(2));
   for (const { node } of lines) {
-    if (helps.has(node.parts?.at(-1) ?? node) && node.parts?.some(isField)) node.parts.pop();
+    if (node.parts?.some(isField)) {
+      // A row needs its cells, but for the last.
+      node.parts = node.parts.filter(
+        (part, at, all) => !helps.has(part) || (node.role === "row" && at < all.length - 1),
+      );
+      if (node.role === "item" && node.text === node.parts[0]!.name) delete node.text;
+    }
     if (node.role !== "row" || node.parts?.length === 2)
       node.parts &&= node.parts.filter((part, at, all) => !isLabelOf([all[at - 1], all[at + 1]], part));
   }

@@ -6,6 +6,7 @@ import { browserSuite } from "../../support/suite.js";
 const test = browserSuite("dense look", {
   "/orders": (request, response) => response.writeHead(201).end(),
   "/rates": (request, response) => response.writeHead(500).end(),
+  "/orders/search": "",
   "/hello": "",
 });
 const body = (text) =>
@@ -358,6 +359,14 @@ test.full("an icon without any name is known by its shape, and a plus also as Ad
   );
   assert.doesNotMatch(snapshot, /class=/);
   assert.equal(model, "plus");
+});
+
+test.full("a look only counts a POST that searches, unless it fails", async ({ ego, open }) => {
+  await open(
+    `<button onclick="for (const url of ['/orders/search', '/lost/search']) fetch(url, { method: 'POST' })">Go</button>`,
+  );
+  const look = await ego.value(() => page.click("button").then(() => page.look()));
+  assert.match(look, /Since the last look: POST \/lost\/search 404; 1 search request\n/);
 });
 
 test.run();

@@ -42,6 +42,23 @@ test.full("what is hidden elsewhere, may act, or has a namesake stays a miss", (
   ),
 );
 
+test.full("of two menus that have the name, a miss names both, and `in` chooses", async ({ ego, open }) => {
+  await open(nav(menu("Mail", `<li>${link("Queues", "mail")}`) + menu("Jobs", `<li>${link("Queues", "jobs")}`)));
+  assert.match(await ego.failure(toQueues), /{ in: "Mail" }\)\n {2}control\("queues", { in: "Jobs" }\)/);
+  const model = await ego.value(async () => {
+    await page.control("Queues", { in: "Jobs" }).click();
+    return await page.evaluate("model");
+  });
+  assert.equal(model, "#jobs");
+});
+
+test.full("a link of the menu and its copy in the page are one, unless they lead apart", (context) =>
+  check(context, [
+    ["the same", `${nav(link("Queues"))}<p>${link("Queues")}`, toQueues, "#Queues"],
+    ["apart", `${nav(link("Queues"))}<p>${link("Queues", "other")}`, toQueues, null, /strict mode/],
+  ]),
+);
+
 test.full("a link that is about to appear in the page is not passed over for one in a menu", async ({ ego, open }) => {
   await open(nav(menu("Admin", `<li>${link("Queues", "menu")}`)));
   const model = await ego.value(async () => {

@@ -4,6 +4,7 @@ import type { OutlineNode } from "../../../core/shared/outline.ts";
 import { selfAndAncestors } from "../../dom/tree.ts";
 import { floatsApartFrom } from "../../dom/visibility.ts";
 import { lastFilled } from "../../input/leaving.ts";
+import { isMenuLink, PLAIN_LINKS } from "../menu-links.ts";
 import { formOf } from "./form-choice.ts";
 
 const POPUPS = "[role=menu],[role=listbox],[class*=popover i],[class*=popup i],[class*=dropdown i]";
@@ -44,8 +45,19 @@ function inOpenedMenu(found: Match[]): Match[] {
   return found.filter((each) => !ranks.has(each.rank) || isInMenu(each));
 }
 
+/** A page often repeats a link of the site's menu, and both lead to the same place. */
+function withoutCopyInMenu(found: Match[]): Match[] {
+  const best = Math.min(...found.map(({ rank }) => rank));
+  const [first, second, third] = found.filter(({ rank }) => rank === best);
+  const addressOf = (match?: Match): unknown =>
+    match?.element.matches(PLAIN_LINKS) && (match.element as HTMLAnchorElement).href;
+  const isSame = !third && addressOf(first) && addressOf(first) === addressOf(second);
+  const copy = isSame ? [first!, second!].find(({ element }) => isMenuLink(element)) : undefined;
+  return found.filter((each) => each !== copy);
+}
+
 export function meantByClick(found: Match[]): Match[] {
   const isRowBox = (each: Match): boolean =>
     each.node.role === "checkbox" && found.some((other) => isNamedAfter(each, other));
-  return inOpenedMenu(withoutLinksLikeSubmit(found.filter((each) => !isRowBox(each))));
+  return withoutCopyInMenu(inOpenedMenu(withoutLinksLikeSubmit(found.filter((each) => !isRowBox(each)))));
 }
