@@ -231,6 +231,7 @@ class DatePicker implements Widget<string> {
   async #pickEachInItsField([start, end]: string[]): Promise<void> {
     const range = await ask(this.#field, "readRange", RANGE_LEVELS);
     if (range?.isEnd !== false || !this.#shows(await ask(this.#field, "shownDate"), [end!])) return;
+    if (start === end && this.#shows(range.otherText, [end!])) return;
     await this.#pick(start!);
     const confirmId = (await lookWhenSettled(this.#field, this.#look))?.confirmId;
     if (confirmId === undefined) await clickOn(this.#field.world.element(range.otherId));
@@ -254,7 +255,7 @@ class DatePicker implements Widget<string> {
       await waitForAnswer(this.#field, since);
       if (!world.canAnswer && day === days.at(-1)) return;
     }
-    if (new Set(days).size > 1) await this.#pickEachInItsField(days);
+    if (days.length > 1) await this.#pickEachInItsField(days);
     if (range?.isEnd && range.otherText && !awaitsEnd) await this.#keepStart(text, range.otherText);
     const calendar = await this.#look();
     this.#hasBegunRange = range?.isEnd === false && calendar?.day?.isMarked === true;

@@ -174,16 +174,19 @@ test.full("a calendar is turned by whatever it has for that", (context) =>
       inMarch,
       "2027-03-23",
     ],
-    [
+    ...[
+      ["2027-02-21", "2027-03-24"],
+      ["2027-02-21", "2027-02-21"],
+    ].map((days) => [
       "a range that stays in its start",
       calendar(
         `<div>${FIELD}<input id=end readonly onclick=turn(0)></div>`,
         ARROWS,
         `(day) => { document.activeElement.value = day; model = [field.value, end.value]; }`,
       ),
-      (field) => field.fill("2027-02-21 to 2027-03-24"),
-      ["2027-02-21", "2027-03-24"],
-    ],
+      `(field) => field.fill("${days.join(" to ")}")`,
+      days,
+    ]),
   ]),
 );
 
