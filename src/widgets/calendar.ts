@@ -194,8 +194,8 @@ class DatePicker implements Widget<string> {
       }
     }
     if (calendar && !this.#isOutOfReach(calendar)) calendar = await turner.turn(calendar);
-    const isStuck = (now: Calendar | null): now is Calendar => now?.arrows.length === 0 && !now.day && !now.stack;
-    if (isStuck(calendar)) calendar = await turner.zoomToMonth(calendar);
+    if (calendar?.arrows.length === 0 && !calendar.day && !calendar.stack)
+      calendar = await turner.zoomToMonth(calendar);
     for (let tries = 0; calendar?.day && !calendar.day.isDisabled && tries < 3; tries++) {
       const hasClicked = await clickInCalendar(this.#field, calendar.day.id);
       const mayBeIgnored = hasClicked && calendar.stack && tries === 0 && day === this.#text;

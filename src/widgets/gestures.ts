@@ -46,6 +46,10 @@ export function pointTo(element: PageElement, action = HOVER): Promise<Point> {
   return element.world.progress.retry((tries) => tryPointer(element, action, {}, tries));
 }
 
+export async function pointAway({ world, frame }: PageElement): Promise<void> {
+  await sendInput(world.progress, frame, (devices, batch) => devices.move(batch, { x: 0, y: 0 }));
+}
+
 /** Presses each of the combinations in turn. */
 export async function press({ world }: PageElement, keys: string | string[], times = 1): Promise<void> {
   const chords = [keys].flat().map(parseChord);

@@ -1,20 +1,19 @@
 // A row of stars that only shows its value by their looks.
-import { sendInput } from "../actions/input.ts";
 import type { Blocked } from "../core/blocked.ts";
 import { showWanted, type Wanted } from "../core/shared/option-matching.ts";
 import { plural } from "../core/text.ts";
 import type { PageElement } from "../tab/world.ts";
 import { setValue, type Widget } from "./driver.ts";
-import { ask, clickOn, lookWhenSettled } from "./gestures.ts";
+import { ask, clickOn, lookWhenSettled, pointAway } from "./gestures.ts";
 
 export async function setRating(row: PageElement, wanted: Wanted, count: number): Promise<Blocked | undefined> {
-  const { world, frame } = row;
+  const { world } = row;
   const goal = Number(wanted);
   if (!Number.isInteger(goal) || goal < 1 || goal > count)
     throw new Error(`${world.progress.title}: it takes a whole number from 1 to ${count}, not ${showWanted(wanted)}`);
   // Stars also light up under the pointer.
   const read = async (): Promise<number | undefined> => {
-    await sendInput(world.progress, frame, (devices, batch) => devices.move(batch, { x: 0, y: 0 }));
+    await pointAway(row);
     return (await lookWhenSettled(row, () => ask(row, "readRating")))?.value;
   };
   const widget: Widget<number> = {

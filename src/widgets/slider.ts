@@ -4,7 +4,7 @@ import type { Blocked } from "../core/blocked.ts";
 import { quote } from "../core/text.ts";
 import type { PageElement } from "../tab/world.ts";
 import { setValue, type Widget } from "./driver.ts";
-import { ask, type KeyPair, lookWhenSettled, pointTo, pollFrames, stepTo } from "./gestures.ts";
+import { ask, type KeyPair, lookWhenSettled, pointAway, pointTo, pollFrames, stepTo } from "./gestures.ts";
 
 /** A longer way is dragged first, since each key takes a millisecond or two. */
 const MOST_KEYS = 300;
@@ -28,7 +28,7 @@ export async function fillSlider(slider: PageElement, text: string): Promise<Blo
   const read = async (): Promise<number> => {
     const value = await readNow();
     if (Number.isFinite(value)) return value;
-    await sendInput(progress, frame, (devices, batch) => devices.move(batch, { x: 0, y: 0 }));
+    await pointAway(slider);
     await pointTo(handle);
     return await readShown();
   };

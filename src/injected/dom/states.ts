@@ -1,5 +1,6 @@
 // The states of an element: disabled, checked and the like.
 import { type RoleStates, STATE_ROLES } from "../../core/selectors/locator-steps.ts";
+import { TOGGLE } from "../../core/shared/outline.ts";
 import { domRole } from "../aria/roles.ts";
 import { attribute, flatClosest, flatContains, selfAndAncestors } from "./tree.ts";
 import { shared } from "./world-globals.ts";
@@ -79,7 +80,7 @@ export function checkedState(element: Element, role = domRole(element)): boolean
   if (!STATE_ROLES.checked.includes(role ?? "")) return undefined;
   // A checkbox that is made of a button may state it as a button does, and one around a real one may leave it to that.
   const stated = attribute(element, "aria-checked") ?? attribute(element, "aria-pressed");
-  const inner = stated === null && /^(checkbox|radio|switch)$/.test(role!) && element.querySelector("input");
+  const inner = stated === null && TOGGLE.test(role!) && element.querySelector("input");
   return inner && isNativeToggle(inner) ? inner.checked : tristate(stated);
 }
 

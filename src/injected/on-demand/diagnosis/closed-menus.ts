@@ -25,15 +25,17 @@ function isCalled(element: Element | null, name: string): boolean {
   );
 }
 
-/** The hidden links of that name, if none is on show. One in a submenu of a submenu is not meant while there is a nearer one. */
-function hiddenLinks(name: string, shown: () => Set<Element>, menu?: string): HTMLAnchorElement[] {
+function menuLinks(name: string, menu?: string): HTMLAnchorElement[] {
   const isInMenu = (link: Element): boolean =>
     menu === undefined || selfAndAncestors(link).some((each) => isCalled(each.previousElementSibling, menu));
-  const links = [...document.links]
+  return [...document.links]
     .filter((link) => isCalled(link, name))
     .filter(isMenuLink)
     .filter(isInMenu);
-  if (links.length === 0 || findModal() || links.some((link) => shown().has(link))) return [];
+}
+
+/** One in a submenu of a submenu is not meant while there is a nearer one. */
+function leastNested(links: HTMLAnchorElement[]): HTMLAnchorElement[] {
   const depthOf = (link: Element): number => [...selfAndAncestors(link)].filter((each) => each.matches("ul,ol")).length;
   const least = Math.min(...links.map(depthOf));
   return links.filter((link) => depthOf(link) === least);
@@ -53,9 +55,11 @@ function openerOf(link: Element, shown: Set<Element>): MenuOpener | undefined {
 
 /** What has to be opened next on the way to the link, or to each link if they lead to different pages. */
 export function menusTo(name: string, menu?: string): MenuOpener[] {
-  let all: Set<Element> | undefined;
-  const shown = (): Set<Element> => (all ??= new Set(shownElements()));
-  const byPage = Map.groupBy(hiddenLinks(name, shown, menu), ({ href }) => href);
-  const openers = [...byPage.values()].map((links) => links.map((link) => openerOf(link, shown())).find(Boolean));
+  const all = menuLinks(name, menu);
+  if (all.length === 0 || findModal()) return [];
+  const shown = new Set(shownElements());
+  if (all.some((link) => shown.has(link))) return [];
+  const byPage = Map.groupBy(leastNested(all), ({ href }) => href);
+  const openers = [...byPage.values()].map((links) => links.map((link) => openerOf(link, shown)).find(Boolean));
   return openers.every((each) => each !== undefined) ? openers : [];
 }

@@ -93,6 +93,12 @@ function loneControl([lone, other]: Control[], rows: Element[], ranges: StatedRa
   return hasRest || controlled.some((each) => flatContains(each, rows[0])) ? lone : undefined;
 }
 
+/** A bare "1 / 5" counts pages if it stands in a pager. */
+function barePageCount(after: Element[]): StatedRange | undefined {
+  const inPagers = after.filter((each) => each.closest(PAGERS) && !each.closest(SLIDES));
+  return readStatedCounts(inPagers).ranges.find(({ isCount, to }) => isCount && to === 1);
+}
+
 export function readPager(itemIds: number[], knownSignature?: string): Pager {
   const items = itemIds.map(elementOf);
   const middle = items[(items.length - 1) >> 1];
@@ -126,11 +132,8 @@ export function readPager(itemIds: number[], knownSignature?: string): Pager {
     (each) =>
       each?.isUsable && each !== best && (ancestry(each.element, 4).some(isInPager) || says(each, PREVIOUS_WORDS)),
   );
-  // A bare "1 / 5" counts pages if it stands in a pager.
-  const inPagers = after.filter((each) => each.closest(PAGERS) && !each.closest(SLIDES));
-  const bareCounts = rows.length > 1 ? readStatedCounts(inPagers).ranges : [];
   const pageCount =
-    ranges.find(({ countsPages }) => countsPages) ?? bareCounts.find(({ isCount, to }) => isCount && to === 1);
+    ranges.find(({ countsPages }) => countsPages) ?? (rows.length > 1 ? barePageCount(after) : undefined);
   const page = numbers?.page ?? pageCount?.to;
   const range = ranges.find(({ isCount, to }) => !isCount || to !== rows.length);
   const start = page ?? (range?.isCount ? back && range.to : range?.from);

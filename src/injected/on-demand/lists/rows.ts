@@ -247,18 +247,16 @@ function largest<T>(all: T[], sizeOf: (each: T) => number): T {
   return all[sizes.indexOf(sizes.reduce((a, b) => Math.max(a, b)))]!;
 }
 
+/** A grid may park the focus in a row that has no room. */
+function parksFocus(row: Element): boolean {
+  const isEmpty = row.role === "row" && row.childElementCount === 1 && row.clientHeight === 0 && row.textContent === "";
+  return isEmpty && !row.firstElementChild!.shadowRoot;
+}
+
 function isShownRow(row: Element): boolean {
   // react-virtualized calls the box around its rows a row too.
   if (row.firstElementChild?.role === "row") return false;
-  // A grid may park the focus in a row that has no room.
-  if (
-    row.role === "row" &&
-    row.childElementCount === 1 &&
-    row.clientHeight === 0 &&
-    row.textContent === "" &&
-    !row.firstElementChild!.shadowRoot
-  )
-    return false;
+  if (parksFocus(row)) return false;
   const hidden = row.closest("[aria-hidden=true]");
   if (hidden && (hidden === row || isHiddenCopy(hidden))) return false;
   return isShown(row);
