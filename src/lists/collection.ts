@@ -1,6 +1,6 @@
 // Puts many looks at a list together, so that each of its items counts once, and all are of one version of the list.
 import { encode } from "../core/shared/serializer.ts";
-import { drawsFromStart, hasDroppedOldest, isOtherVersion, pairByPlace } from "./pairing.ts";
+import { drawsFromStart, hasDroppedOldest, hasOnlyMoved, isOtherVersion, pairByPlace } from "./pairing.ts";
 import { isRow, type Item, type Layout, looksAlike, type Pairs } from "./items.ts";
 import { findRepeats } from "./repeats.ts";
 
@@ -170,7 +170,7 @@ export class Collection<R> {
     const isFromStart = drawsFromStart(before, items) && !(isScrolled && layout.isAbsolutelyPositioned);
     const isTrimmed = isFromStart && isScrolled && hasDroppedOldest(before, items);
     this.#page.isTrimmed ||= isTrimmed;
-    const showsAll = isWhole && isFromStart && !isTrimmed;
+    const showsAll = isWhole && ((isFromStart && !isTrimmed) || hasOnlyMoved(before, items));
     if (!showsAll) return this.#pairInPart(items, layout);
     const isKept = (item: Item<R>, at: number): boolean => at < items.length && looksAlike(item, items[at]!);
     if (before.every(isKept)) {

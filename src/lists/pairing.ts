@@ -38,6 +38,14 @@ export function hasDroppedOldest<R>(before: Item<R>[], now: Item<R>[]): boolean 
   return before.findIndex((item, at) => item.fingerprint === first?.fingerprint && isRestKept(at)) > 0;
 }
 
+/** Whether all items are still there, though some have changed places, as in a wall of tiles that is laid out anew. */
+export function hasOnlyMoved<R>(before: Item<R>[], now: Item<R>[]): boolean {
+  const byElement = new Map(now.map(({ id, fingerprint }) => [id, fingerprint]));
+  const isKept = ({ id, fingerprint }: Item<R>): boolean => byElement.get(id) === fingerprint;
+  const hasColumns = new Set(now.map(({ place }) => Math.round(place?.across ?? 0))).size > 1;
+  return hasColumns && before.every(isKept) && before.some(({ id }, at) => now[at]!.id !== id);
+}
+
 /** Pairs the items of a look with those of the look before that are the same item of the list. */
 export function pairByPlace<R>(before: Item<R>[], now: Item<R>[], layout: Layout): Pairs<R> {
   // Row numbers are places that no measuring can change.

@@ -51,12 +51,14 @@ export class Wheel<R> {
   /** Says whether the list moved, and waits until it has come to rest. */
   async #turn(delta: number, patience = TURN_MS): Promise<boolean> {
     const { progress, tab, target, work } = this.#scan;
+    const { status } = progress;
     const before = stateOf(this.#scan.plain!);
     const turn = (tries: number): Promise<unknown> =>
       tab.withInput(progress, () => tryPointer(this.#box, wheelAction(delta), {}, tries));
     // Once the list is known to need the wheel, something that covers it must not pass for its end.
     if (patience > TRIAL_MS) await keepTrying(progress, target, turn);
     else if (isBlocked(await turn(0))) return false;
+    progress.status = status;
     work.onMove();
     const deadline = Date.now() + patience;
     for (let previous = before; ;) {
@@ -87,8 +89,10 @@ export class Wheel<R> {
   }
 
   async forward(goal: number): Promise<void> {
-    const delta = Math.max(SMALLEST_TURN_PX, Math.min(this.#delta, goal - this.#offset));
     const before = this.#scan.plain!;
+    // A turn may go further than asked, so it covers half of what is drawn below the window.
+    const below = (before.items.findLast(isRow)?.place?.along ?? 0) - this.#origin - this.#window;
+    const delta = Math.max(SMALLEST_TURN_PX, Math.min(this.#delta, goal - this.#offset), below / 2);
     // The second turn is for a list that has loaded more meanwhile.
     const hasMoved = (await this.#turn(delta)) || (await this.#turn(this.#delta));
     this.#endState = hasMoved ? undefined : stateOf(this.#scan.plain!);

@@ -28,10 +28,10 @@ export function tableOf(row: Element): Element | undefined {
   return (isLayout && tables.find((each) => each.matches(GRIDS))) || nearest;
 }
 
-/** A row with `display: contents` has no box but that of its cells. */
+/** A row with `display: contents`, or whose cells are put in place one by one, has no box but that of its cells. */
 export function boxOf(row: Element): DOMRect {
   const own = row.getBoundingClientRect();
-  return own.width > 0 || own.height > 0 ? own : textRect(row);
+  return own.height > 0 || (own.width > 0 && !row.firstElementChild) ? own : textRect(row);
 }
 
 export function rowIndexOf(row: Element): string | null {

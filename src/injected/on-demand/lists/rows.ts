@@ -28,6 +28,8 @@ export const AROUND_CONTENT =
 const ROWS_OF_BARS =
   ":is([role=toolbar],[class*=toolbar i],[class*=pager i]) table:not(:has(>thead))>tbody>tr:only-child";
 
+const CLONES = "[class*=clone i],[class*=slide-duplicate]";
+
 /** So many like elements are no parts of one card. */
 const MANY = 20;
 
@@ -253,12 +255,28 @@ function parksFocus(row: Element): boolean {
   return isEmpty && !row.firstElementChild!.shadowRoot;
 }
 
+/** A carousel hides the slides that are out of its window from screen readers. */
+function isSlide(row: Element): boolean {
+  const { top, height } = row.getBoundingClientRect();
+  const beside = (row.previousElementSibling ?? row.nextElementSibling)?.getBoundingClientRect();
+  return height > 0 && beside !== undefined && Math.abs(beside.top - top) < height / 2 && hasText(row);
+}
+
+/** One that goes round has copies of its last slides before the first, and of its first after the last. */
+function withoutClones(rows: Element[]): Element[] {
+  const isClone = (row: Element): boolean => ancestry(row, 3).some((each) => each.matches(CLONES));
+  const { true: clones, false: others = [] } = Object.groupBy(rows, (row) => `${isClone(row)}`);
+  if (!clones) return rows;
+  const originals = new Set(others.map(({ textContent }) => textContent));
+  return rows.filter((row) => !clones.includes(row) || !originals.has(row.textContent));
+}
+
 function isShownRow(row: Element): boolean {
   // react-virtualized calls the box around its rows a row too.
   if (row.firstElementChild?.role === "row") return false;
   if (parksFocus(row)) return false;
   const hidden = row.closest("[aria-hidden=true]");
-  if (hidden && (hidden === row || isHiddenCopy(hidden))) return false;
+  if (hidden && ((hidden === row && !isSlide(row)) || isHiddenCopy(hidden))) return false;
   return isShown(row);
 }
 
@@ -307,5 +325,6 @@ export function findRecordRows(matchIds: number[], known: string | undefined): {
     return toLines(childrenOf(cell && flatParent(cell)));
   };
   const rows = kind === MATCHES ? matches : matches.flatMap(inside);
-  return { rows: kind === TABLE_ROWS ? rows : withoutMenus(rows.filter(isShownRow), kind === ITEMS), kind };
+  if (kind === TABLE_ROWS) return { rows, kind };
+  return { rows: withoutMenus(withoutClones(rows.filter(isShownRow)), kind === ITEMS), kind };
 }

@@ -159,6 +159,12 @@ function toScroller(element: Element, isAcross = false): Scroller {
   return { id: idOf(element), isAcross, sign };
 }
 
+/** A chat may be flipped, and each message flipped back, so that it starts at the bottom. */
+function isUpsideDown(scroller: Element): boolean {
+  const flips = (each: Element): boolean => new DOMMatrix(getComputedStyle(each).transform).d < 0;
+  return ancestry(scroller, 3).filter(flips).length % 2 === 1;
+}
+
 function findScroller(item: Element): Scroller {
   const scrolls = (element: Element, axis: "overflowX" | "overflowY"): boolean => {
     const isPages = element === document.body && getComputedStyle(document.documentElement).overflow === "visible";
@@ -244,9 +250,11 @@ export function placeItems(itemIds: number[], lastScrollerId = -1): ListState {
   const x = scroller.scrollLeft - origin.left;
   const y = scroller.scrollTop - origin.top;
   const known = new Map<Element, Pin>([[scroller, null]]);
+  const mirror = isUpsideDown(scroller) ? origin.top * 2 + scroller.clientHeight : undefined;
   const placeOf = (item: Element, pinned: Pin): ItemPlace | null => {
-    const { left, top, width, height } = boxOf(item);
+    const { left, width, height, ...box } = boxOf(item).toJSON() as DOMRect;
     if (width === 0 && height === 0) return null;
+    const top = mirror === undefined ? box.top : mirror - box.bottom;
     const [along, across, size] = isAcross ? [left + x, top + y, width] : [top + y, left + x, height];
     if (pinned === "bottom") return { along: state.end + state.window - size, across, size };
     const own = sign > 0 ? along : state.window - along - size;
