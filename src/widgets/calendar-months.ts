@@ -14,6 +14,10 @@ export async function clickInCalendar(field: PageElement, id: number): Promise<b
   return await clickOn(field.world.element(id));
 }
 
+function stateOf(view: Overview | null): string {
+  return `${view?.kind} ${view?.years.join()}`;
+}
+
 export class MonthTurner {
   readonly #field: PageElement;
   /** In months since the year 0. */
@@ -60,18 +64,26 @@ export class MonthTurner {
     const openerId =
       Math.floor(opened.months[0]! / 12) === this.#year ? (opened.monthId ?? opened.year?.id) : opened.year?.id;
     if (openerId === undefined) return opened;
-    const read = (): Promise<Overview | null> =>
-      this.#field.world.call("widgets.readOverview", this.#year, this.#goal % 12);
-    const stateOf = (view: Overview | null): string => `${view?.kind} ${view?.years.join()}`;
-    const click = async (id: number, before: Overview | null): Promise<Overview | null> => {
-      await clickInCalendar(this.#field, id);
-      const look = async (): Promise<[Overview | null, Calendar | null]> => await Promise.all([read(), this.#read()]);
-      const hasChanged = ([view, days]: [Overview | null, Calendar | null]): unknown =>
-        view ? stateOf(view) !== stateOf(before) : before && days;
-      return (await pollFrames(this.#field, look, hasChanged, REACTION_MS / 2))[0];
-    };
-    let view = (await read()) ?? (await click(openerId, null));
+    const view = (await this.readOverview()) ?? (await this.#clickInOverview(openerId, null));
     if (!view) return await this.#read();
+    await this.pickInOverview(view);
+    return await this.#afterTurn(opened);
+  }
+
+  readonly readOverview = (): Promise<Overview | null> =>
+    this.#field.world.call("widgets.readOverview", this.#year, this.#goal % 12);
+
+  async #clickInOverview(id: number, before: Overview | null): Promise<Overview | null> {
+    await clickInCalendar(this.#field, id);
+    const look = (): Promise<[Overview | null, Calendar | null]> => Promise.all([this.readOverview(), this.#read()]);
+    const hasChanged = ([view, days]: [Overview | null, Calendar | null]): unknown =>
+      view ? stateOf(view) !== stateOf(before) : before && days;
+    return (await pollFrames(this.#field, look, hasChanged, REACTION_MS / 2))[0];
+  }
+
+  /** Says whether it has got to the month, and clicked it. */
+  async pickInOverview(opened: Overview): Promise<boolean> {
+    let view: Overview | null = opened;
     for (let clicks = 0, mayZoomOut = true; view && clicks < MOST_OVERVIEW_CLICKS; clicks++) {
       const { kind, years, wantedId, captionId, arrows }: Overview = view;
       const left = this.#year - years.at(-1)!;
@@ -80,16 +92,13 @@ export class MonthTurner {
       const onwardId = zoomsOut ? captionId : arrows.find((each) => each.direction === Math.sign(left))?.id;
       const id = isThere ? wantedId : onwardId;
       if (id === undefined) break;
-      if (isThere && kind === "months") {
-        await clickInCalendar(this.#field, id);
-        break;
-      }
+      if (isThere && kind === "months") return await clickInCalendar(this.#field, id);
       mayZoomOut &&= !zoomsOut;
-      const next = await click(id, view);
+      const next = await this.#clickInOverview(id, view);
       if (!zoomsOut && stateOf(next) === stateOf(view)) break;
       view = next;
     }
-    return await this.#afterTurn(opened);
+    return false;
   }
 
   /** Comes near a month that is far away, if the calendar has a quick way. */

@@ -1,7 +1,7 @@
 // Picks a day, or a range of days, in the calendar that a field opens.
 import { clickAction, tryPointer } from "../actions/pointer.ts";
 import { type Blocked, isBlocked } from "../core/blocked.ts";
-import { daysIn, isRealDay, monthOfDay, showsDays } from "../core/shared/date-format.ts";
+import { daysIn, isRealDay, monthAsText, monthOfDay, showsDays } from "../core/shared/date-format.ts";
 import { quote } from "../core/text.ts";
 import type { Calendar, Picking } from "../injected/on-demand/widgets/calendar.ts";
 import type { Target } from "../query/resolve.ts";
@@ -162,8 +162,7 @@ class DatePicker implements Widget<string> {
   #explainMiss(calendar: Calendar | null): string {
     if (!calendar) return "the calendar closed before the day was reached";
     if (calendar.day) return "that day is disabled in the calendar";
-    const [month] = calendar.months as [number];
-    const shown = `${Math.floor(month / 12)}-${String((month % 12) + 1).padStart(2, "0")}`;
+    const shown = monthAsText(calendar.months[0]!);
     return this.#isOutOfReach(calendar)
       ? `the calendar is at ${shown}, and its arrows would take too long. Pick the year in it first, or give a longer timeout.`
       : `the calendar goes no further than ${shown}`;

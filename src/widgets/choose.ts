@@ -96,8 +96,8 @@ export async function chooseOptions(
   const { world } = element;
   const wanted = choices.map((choice) => labelOf(world.progress.title, choice));
   const [controls, rating] = await Promise.all([ask(element, "readGroup"), ask(element, "readRating")]);
-  if (rating)
-    return (await setRating(element, wanted[0] ?? "", rating.starIds.length)) ?? wanted.slice(0, 1).map(textIn);
+  const isNamed = controls?.some(({ labels }) => labels.some((label) => /^\D/.test(label) && wanted.includes(label)));
+  if (rating && !isNamed) return (await setRating(element, wanted, rating)) ?? wanted.map(textIn);
   if (controls?.length === 0) return { blocked: "found no dropdown, radio button or checkbox in it" };
   if (!controls) return await chooseInDropdown(element, target, wanted, force);
   const offers: Offer[] = [];

@@ -6,8 +6,10 @@ import type { PageElement } from "../tab/world.ts";
 import { fillBoxes } from "./boxes.ts";
 import { fillDate } from "./calendar.ts";
 import { fillCell } from "./cell.ts";
+import { fillDayAndTime } from "./day-and-time.ts";
 import { chooseInDropdown } from "./dropdown.ts";
 import { editorInFrame, fillEditor } from "./editor.ts";
+import { fillMonth } from "./month.ts";
 import { fillSegments } from "./segments.ts";
 import { fillSlider } from "./slider.ts";
 import { fillTime } from "./time.ts";
@@ -23,6 +25,10 @@ export async function fillWidget(
   switch (kind) {
     case "calendar":
       return await fillDate(field, target, text);
+    case "month":
+      return await fillMonth(field, target, text);
+    case "dayAndTime":
+      return await fillDayAndTime(field, target, text);
     case "time":
       return await fillTime(field, target, text, leaves);
     case "segments":

@@ -2,6 +2,7 @@
 import { isBlocked } from "../core/blocked.ts";
 import { isError, kindOf, messageOf, WrongGuessError } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
+import { ISO_DATE } from "../core/shared/date-format.ts";
 import { keepsText } from "../core/shared/same-text.ts";
 import { isRegExp, plural, quote } from "../core/text.ts";
 import type { FormControl } from "../injected/on-demand/widgets/form.ts";
@@ -28,7 +29,7 @@ interface Done {
   value: string | null;
 }
 
-const DAY_OR_TIME = /^(\d{4}-\d\d-\d\d|\d\d?:\d\d)/;
+const DAY_OR_TIME = /^(\d{4}-\d\d-\d\d|\d{4}-(0[1-9]|1[0-2])$|\d\d?:\d\d)/;
 const FILE_PATH = /^(\.{0,2}\/|~\/).*\.\w{1,5}$/;
 const SETTLE_MS = 2000;
 
@@ -38,6 +39,14 @@ function asText(value: unknown): unknown {
   // `new Date("2027-02-23")` is midnight in UTC, and `new Date(2027, 1, 23)` is midnight here.
   const date = value as Date;
   return date.toJSON().endsWith("T00:00:00.000Z") ? date.toJSON().slice(0, 10) : date.toLocaleDateString("sv");
+}
+
+/** Two numbers for a slider, or two days, are the ends of a range. */
+function valueFor({ kind }: FormControl, given: unknown): unknown {
+  if (!Array.isArray(given)) return asText(given);
+  const values = given.map(asText);
+  const areDays = !/select|group/.test(kind) && values.every((each) => ISO_DATE.test(String(each)));
+  return values.length === 2 && (kind === "range" || areDays) ? values.join(" to ") : values;
 }
 
 function verbFor({ kind }: FormControl, value: unknown): Verb {
@@ -73,7 +82,7 @@ export class FormFiller {
     if (isBlocked(element)) return false;
     const control = await ask(element, "readFormControl");
     if (control.isDisabled) return false;
-    const value = Array.isArray(entry.value) ? entry.value.map(asText) : asText(entry.value);
+    const value = valueFor(control, entry.value);
     const verb = verbFor(control, value);
     const choices = control.kind === "group" && Array.isArray(value) && (await ask(element, "readGroup"));
     this.#progress.liftDeadline();

@@ -1,16 +1,21 @@
-// A row of stars that only shows its value by their looks.
+// A row of stars, which are radio buttons or show the value only by their looks.
 import type { Blocked } from "../core/blocked.ts";
-import { showWanted, type Wanted } from "../core/shared/option-matching.ts";
+import { showWanted, textIn, type Wanted } from "../core/shared/option-matching.ts";
 import { plural } from "../core/text.ts";
+import type { Rating } from "../injected/on-demand/widgets/rating.ts";
 import type { PageElement } from "../tab/world.ts";
 import { setValue, type Widget } from "./driver.ts";
-import { ask, clickOn, lookWhenSettled, pointAway } from "./gestures.ts";
+import { ask, clickOn, lookWhenSettled, pointAway, pointTo } from "./gestures.ts";
 
-export async function setRating(row: PageElement, wanted: Wanted, count: number): Promise<Blocked | undefined> {
+export async function setRating(row: PageElement, wanted: Wanted[], { stars }: Rating): Promise<Blocked | undefined> {
   const { world } = row;
-  const goal = Number(wanted);
-  if (!Number.isInteger(goal) || goal < 1 || goal > count)
-    throw new Error(`${world.progress.title}: it takes a whole number from 1 to ${count}, not ${showWanted(wanted)}`);
+  const values = stars.map(({ value }) => value);
+  // "4 stars" may be the name of a radio button.
+  const goal = wanted.length === 1 ? parseFloat(textIn(wanted[0]!)) : NaN;
+  if (!values.includes(goal)) {
+    const given = wanted.map(showWanted).join(", ") || "nothing";
+    throw new Error(`${world.progress.title}: it takes one of ${values.join(", ")}, not ${given}`);
+  }
   // Stars also light up under the pointer.
   const read = async (): Promise<number | undefined> => {
     await pointAway(row);
@@ -19,9 +24,13 @@ export async function setRating(row: PageElement, wanted: Wanted, count: number)
   const widget: Widget<number> = {
     read,
     async write(value) {
-      const id = (await ask(row, "readRating"))?.starIds[value - 1];
+      const id = (await ask(row, "readRating"))?.stars.find((each) => each.value === value)?.id;
       // A second click may take the rating away.
-      if (id !== undefined && (await read()) !== value) await clickOn(world.element(id));
+      if (id === undefined || (await read()) === value) return undefined;
+      // The click may take the value that the stars show under the pointer.
+      await pointTo(world.element(id));
+      await world.call("nextFrame");
+      await clickOn(world.element(id));
       return undefined;
     },
     isSame: (shown, value) => shown === value,

@@ -1,7 +1,9 @@
-// A slider, or a spinbutton that is no input.
+// A slider with one handle or two, or a spinbutton that is no input.
 import { sendInput, typeText } from "../actions/input.ts";
 import type { Blocked } from "../core/blocked.ts";
+import { NUMBER_RANGE } from "../core/shared/same-text.ts";
 import { quote } from "../core/text.ts";
+import type { Slider } from "../injected/on-demand/widgets/slider.ts";
 import type { PageElement } from "../tab/world.ts";
 import { setValue, type Widget } from "./driver.ts";
 import { ask, type KeyPair, lookWhenSettled, pointAway, pointTo, pollFrames, stepTo } from "./gestures.ts";
@@ -9,16 +11,19 @@ import { ask, type KeyPair, lookWhenSettled, pointAway, pointTo, pollFrames, ste
 /** A longer way is dragged first, since each key takes a millisecond or two. */
 const MOST_KEYS = 300;
 
-export async function fillSlider(slider: PageElement, text: string): Promise<Blocked | undefined> {
+function checkBounds({ world }: PageElement, text: string, min: number, max: number): number {
+  const goal = text.trim() === "" ? NaN : Number(text);
+  if (goal >= min && goal <= max) return goal;
+  const bounds = max < Number.MAX_VALUE ? ` from ${min} to ${max}` : "";
+  throw new Error(`${world.progress.title}: it takes a number${bounds}, not ${quote(text)}`);
+}
+
+/** Moves one handle. */
+async function sliderWidget(slider: PageElement, state: Slider, goal: number): Promise<Widget<number>> {
   const { world, frame } = slider;
   const { progress } = world;
-  const goal = text.trim() === "" ? NaN : Number(text);
-  const { min, max, isVertical, trackLength, handleId } = await ask(slider, "readSlider");
+  const { min, max, isVertical, trackLength, handleId } = state;
   const handle = world.element(handleId);
-  if (!(goal >= min && goal <= max))
-    throw new Error(
-      `${progress.title}: it takes a number${max < Number.MAX_VALUE ? ` from ${min} to ${max}` : ""}, not ${quote(text)}`,
-    );
   const readNow = async (): Promise<number> => {
     const { value } = await ask(slider, "readSlider");
     return Math.abs(value - goal) < 1e-9 ? goal : (value ?? NaN);
@@ -85,12 +90,45 @@ export async function fillSlider(slider: PageElement, text: string): Promise<Blo
     const reached = await lookWhenSettled(slider, read);
     if (reached !== to && reached !== value) await drag(to, 1);
   };
-  const widget: Widget<number> = {
+  return {
     read,
     write,
     isSame: (shown, wanted) => shown === wanted,
     describe: String,
     explain: (shown) => `it cannot be set to ${goal}; the nearest that it came is ${shown}`,
   };
-  return await setValue(slider, widget, goal);
+}
+
+async function fillRange(field: PageElement, handleIds: number[], texts: string[]): Promise<Blocked | undefined> {
+  const handles = handleIds.map((id) => field.world.element(id));
+  const states = await Promise.all(handles.map((each) => ask(each, "readSlider")));
+  // Each handle may state the other's value as its own limit.
+  const bounds = { min: states[0]!.min, max: states[1]!.max };
+  const goals = texts.map((text) => checkBounds(field, text, bounds.min, bounds.max));
+  if (goals[0]! > goals[1]!) throw new Error(`${field.world.progress.title}: a range takes its lower end first`);
+  const parts: Widget<number>[] = [];
+  for (const [at, handle] of handles.entries())
+    parts.push(await sliderWidget(handle, { ...states[at]!, ...bounds }, goals[at]!));
+  const read = async (): Promise<number[]> => [(await parts[0]!.read())!, (await parts[1]!.read())!];
+  const widget: Widget<number[]> = {
+    read,
+    async write(values) {
+      // One handle cannot pass the other.
+      const order = values[0]! >= (await read())[1]! ? [1, 0] : [0, 1];
+      for (const at of order) await parts[at]!.write(values[at]!);
+      return undefined;
+    },
+    isSame: (shown, wanted) => shown.join() === wanted.join(),
+    describe: (values) => values.join(" to "),
+  };
+  return await setValue(field, widget, goals);
+}
+
+export async function fillSlider(slider: PageElement, text: string): Promise<Blocked | undefined> {
+  const ends = NUMBER_RANGE.exec(text)?.slice(1);
+  const handleIds = ends ? await ask(slider, "readHandles") : [];
+  if (handleIds.length > 0) return await fillRange(slider, handleIds, ends!);
+  const state = await ask(slider, "readSlider");
+  const goal = checkBounds(slider, text, state.min, state.max);
+  return await setValue(slider, await sliderWidget(slider, state, goal), goal);
 }

@@ -1,6 +1,7 @@
 // Sets a time in a picker: from its list, by typing, or part by part in its pop-up.
 import { clickAction, tryPointer } from "../actions/pointer.ts";
 import type { Blocked } from "../core/blocked.ts";
+import { ISO_DAY_AND_TIME, SHOWN_TIME, showsDays } from "../core/shared/date-format.ts";
 import { keepsText } from "../core/shared/same-text.ts";
 import { quote } from "../core/text.ts";
 import type { OptionList } from "../injected/on-demand/widgets/option-popup.ts";
@@ -45,17 +46,23 @@ async function pickParts(field: PageElement, time: string): Promise<undefined> {
   if (own) await clickInCalendar(field, own.id);
 }
 
-/** A field that shows a time with AM or PM may go on showing one of 24 hours that it has not understood. */
-function inClockOf(shown: string, time: string): string {
-  const [, hour, rest] = /^([01]?\d|2[0-3])((?::\d\d){1,2})$/.exec(time) ?? [];
-  const [, zero, gap, letter] = /^(0?)\d+(?::\d\d)+(\s?)([ap])m$/i.exec(shown) ?? [];
-  if (!hour || !letter) return time;
+/** Writes a time as the field shows its own. It may go on showing one in another clock that it has not understood. */
+function inFormatOf(shown: string, text: string): string {
+  const [, day, hour, minute, second] = /^(\d{4}-\d\d-\d\d[T ])?([01]?\d|2[0-3])(:\d\d)(:\d\d)?$/.exec(text) ?? [];
+  const [old, zero, hasSeconds, gap, letter] = /(0?)\d\d?:\d\d(:\d\d)?(?:(\s?)([ap])m\b)?/i.exec(shown) ?? [];
+  if (!hour || !old) return text.replace("T", " ");
+  const rest = minute! + (second ?? (hasSeconds ? ":00" : ""));
   const period = Number(hour) < 12 ? "am" : "pm";
-  const digits = String(Number(hour) % 12 || 12).padStart(zero ? 2 : 1, "0");
-  return `${digits}${rest}${gap}${/[AP]/.test(letter) ? period.toUpperCase() : period}`;
+  const ofTwelve = String(Number(hour) % 12 || 12).padStart(zero ? 2 : 1, "0");
+  const time = letter ? ofTwelve + rest + gap! + (/[AP]/.test(letter) ? period.toUpperCase() : period) : hour + rest;
+  if (!day) return time;
+  return showsDays(shown.replace(old, " "), [day.slice(0, -1)]) ? shown.replace(old, time) : text.replace("T", " ");
 }
 
-/** Picks the time if it is listed. A picker may take typing only once it is open, and then only with its OK or Enter. */
+/**
+ * Picks the time if it is listed. A picker may take typing only once it is open, and then only with its OK or Enter.
+ * A day before the time is typed with it, and never picked.
+ */
 export async function fillTime(
   field: PageElement,
   target: Target,
@@ -64,41 +71,49 @@ export async function fillTime(
 ): Promise<Blocked | undefined> {
   const typing = textWidget(field, target, { force: true });
   const open = (): Promise<unknown> => tryPointer(field, clickAction({}), {}, 0);
-  const isTypable = (await field.call("attribute", "readonly")) === null;
-  const enter = (time: string): Promise<Blocked | undefined> =>
-    isTypable ? typing.write(time) : pickParts(field, time);
+  const isInput = (await field.call("takesTyping")) === true;
   const isInvalid = async (): Promise<boolean> => (await field.call("attribute", "aria-invalid")) === "true";
   const wasInvalid = await isInvalid();
-  const widget: Widget<string> = {
+  // A list of times may show its choice beside its input.
+  const readShown = async (): Promise<string | undefined> =>
+    (await typing.read()) ||
+    ((await ask(field, "readChoice"))?.values.find((each) => SHOWN_TIME.test(each)) ?? (await typing.read()));
+  let hasParts = false;
+  const widgetThat = (types: boolean): Widget<string> => ({
     ...typing,
     // A picker may go on showing a text that is no time to it.
-    read: async () => (!wasInvalid && (await isInvalid()) ? "" : await typing.read()),
-    async write(time) {
+    read: async () => (!wasInvalid && (await isInvalid()) ? "" : await readShown()),
+    isSame: (shown, wanted) => typing.isSame(shown, wanted === inFormatOf(before, text) ? text : wanted),
+    async write(written) {
+      const [time = ""] = SHOWN_TIME.exec(written) ?? [];
       await ask(field, "beginChoosing", true);
       await open();
-      const listed = (await readPopup(field)).options.find(
-        ({ label }) => /^\d+:/.test(label) && keepsText(label, time, label),
-      );
-      const obstacle = listed && (await clickOn(field.world.element(listed.id))) ? undefined : await enter(time);
+      const { options } = await readPopup(field);
+      hasParts = options.filter(({ label }) => label === "00").length > 0;
+      const listed = options.find(({ label }) => /^\d+:/.test(label) && keepsText(label, time, label));
+      const isPicked = listed && (!types || time === written) && (await clickOn(field.world.element(listed.id)));
+      const obstacle = isPicked ? undefined : await (types ? typing.write(written) : pickParts(field, time));
       if (obstacle || !field.world.canAnswer) return obstacle;
       const popup = await readPopup(field);
       const isExpanded = isOpen(popup) || (await field.call("attribute", "aria-expanded")) === "true";
       if (popup.confirmId) await clickInCalendar(field, popup.confirmId);
-      else if (isExpanded && !listed && isTypable) await pressEnter(field);
+      else if (isExpanded && !isPicked && types) await pressEnter(field);
       return undefined;
     },
     leave: () => leavePicker(field, async () => isOpen(await ask(field, "readOptions"))),
     explain: (shown, time) =>
       `the page did not keep ${quote(time)}: it ${shown ? `showed ${quote(shown)}` : "took it for no time"}`,
+  });
+  const before = (await readShown()) ?? "";
+  const inAnotherWay = (error: unknown): Promise<Blocked | undefined> => {
+    if (!isInput || field.world.progress.timedOut) throw error;
+    if (hasParts) return setValue(field, widgetThat(false), text);
+    // An empty field does not tell its clock.
+    const other = inFormatOf("1:00 AM", text);
+    if (before || other === text || ISO_DAY_AND_TIME.test(text)) throw error;
+    return setValue(field, widgetThat(true), other);
   };
-  const shown = (await typing.read()) ?? "";
-  // An empty field does not tell its clock.
-  const inOtherClock = (error: unknown): Promise<Blocked | undefined> => {
-    const other = inClockOf("1:00 AM", text);
-    if (shown || other === text || field.world.progress.timedOut) throw error;
-    return setValue(field, widget, other);
-  };
-  const obstacle = await setValue(field, widget, inClockOf(shown, text)).catch(inOtherClock);
+  const obstacle = await setValue(field, widgetThat(isInput), inFormatOf(before, text)).catch(inAnotherWay);
   // The script may be about to pick from its suggestions.
   if (!leaves && field.world.canAnswer && (await field.call("attribute", "aria-autocomplete")) === "list") await open();
   return obstacle;

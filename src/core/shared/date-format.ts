@@ -2,6 +2,10 @@
 import { monthsNamed, tokensOf, yearOf } from "./month-names.ts";
 
 export const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
+export const ISO_MONTH = /^\d{4}-(0[1-9]|1[0-2])$/;
+export const ISO_DAY_AND_TIME = /^(\d{4}-\d\d-\d\d)[T ](\d\d?:\d\d(?::\d\d)?)$/;
+/** A time within a longer text. */
+export const SHOWN_TIME = /\d\d?:\d\d(:\d\d)?(\s?[ap]\.?m\b\.?)?/i;
 const TIME = /\d\d?:\d\d(:\d\d)?/g;
 const PART = /(\p{L})\1(?:\1\1)?/giu;
 const THREE_PARTS = /(?<!\p{L})\p{L}{2,4}( ?[./-] ?)\p{L}{2,4}\1\p{L}{2,4}(?!\p{L})/gu;
@@ -38,6 +42,10 @@ export function isRealDay(day: string): boolean {
 /** The month of a day, counted in months since the year 0. */
 export function monthOfDay(day: string): number {
   return Number(day.slice(0, 4)) * 12 + Number(day.slice(5, 7)) - 1;
+}
+
+export function monthAsText(month: number): string {
+  return `${Math.floor(month / 12)}-${String((month % 12) + 1).padStart(2, "0")}`;
 }
 
 /** Every day that these numbers can be, with one of the `named` months. `year` stands in for a short or missing one. */
@@ -78,4 +86,13 @@ export function showsDays(text: string, [first, last]: string[], language?: stri
   const { numbers, named } = parse(text, language);
   const isDay = (some: string[], day: string): boolean => readings(some, named, day.slice(0, 4)).includes(day);
   return numbers.some((_, at) => isDay(numbers.slice(0, at), first!) && isDay(numbers.slice(at), last));
+}
+
+/** Whether a text can be that month, as "June 2027" and "06/27" can be "2027-06". */
+export function showsMonth(text: string, month: string, language?: string): boolean {
+  const { numbers, named } = parse(text, language);
+  const yearAt = numbers.findLastIndex((each) => each === month.slice(0, 4) || each === month.slice(2, 4));
+  if (yearAt === -1 || numbers.length > 2) return false;
+  const months = numbers.length === 1 ? named().map((each) => each + 1) : [Number(numbers[1 - yearAt])];
+  return months.includes(Number(month.slice(5)));
 }

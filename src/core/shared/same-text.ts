@@ -1,6 +1,6 @@
 // Tells a field that has only reformatted a text from one that has dropped, capped or reordered it.
 import { normalize } from "../text.ts";
-import { ISO_DATE, showsDays } from "./date-format.ts";
+import { ISO_DATE, ISO_DAY_AND_TIME, ISO_MONTH, SHOWN_TIME, showsDays, showsMonth } from "./date-format.ts";
 import { tokensOf } from "./month-names.ts";
 
 /** One number, with a currency or a unit around it. */
@@ -9,6 +9,7 @@ const AMOUNT =
 const TIME = /^(\d\d?):(\d\d)(?::00)? ?(?:([ap])\.?m\.?)?$/i;
 /** What a mask shows of itself: a country code, zeros, or letters as in "dd/mm/yyyy". */
 const EMPTY_MASK = /^(\+\d{1,3})?([^\p{L}\p{N}]|0|(\p{L})\3+)*$/u;
+export const NUMBER_RANGE = /^(-?[\d.]+)(?: ?(?:to|[-–]) ?)(-?[\d.]+)$/;
 const COUNTRY_CODE = /^\+\d{1,3}\D/;
 
 /** The numbers that a text can stand for. "1,234" has two, since languages differ in their decimal mark. */
@@ -42,6 +43,10 @@ export function keepsText(rawShown: string, rawWanted: string, before = ""): boo
   // Every character of a mail address counts.
   if (/^\S+@\S+\.\S+$/.test(wanted)) return shown.toLowerCase() === wanted.toLowerCase();
   if (ISO_DATE.test(wanted)) return showsDays(shown, [wanted]);
+  if (ISO_MONTH.test(wanted) && showsMonth(shown, wanted)) return true;
+  const [, day, time] = ISO_DAY_AND_TIME.exec(wanted) ?? [];
+  const [shownTime] = SHOWN_TIME.exec(shown) ?? [];
+  if (day && shownTime) return showsDays(shown.replace(shownTime, " "), [day]) && keepsText(shownTime, time!);
   if (TIME.test(wanted) && TIME.test(shown)) return minutesIn(wanted) === minutesIn(shown);
 
   const given = /^-?\d*\.?\d+$/.test(wanted) ? [Number(wanted)] : numbersIn(wanted);

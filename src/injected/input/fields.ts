@@ -5,7 +5,7 @@ import { computeName } from "../aria/accessible-name.ts";
 import { DomCache } from "../dom/cache.ts";
 import { controlOf, isNativeToggle, isTextField } from "../dom/states.ts";
 import { preview, selfAndAncestors } from "../dom/tree.ts";
-import { isVisible } from "../dom/visibility.ts";
+import { isRendered, isVisible } from "../dom/visibility.ts";
 import { editorOf } from "./editors.ts";
 
 export const SLIDERS = "[role=slider],[role=spinbutton]";
@@ -37,6 +37,20 @@ export function fieldOf(element: Element): Element {
   const inside = fieldsIn(control);
   const isRow = inside.length > 2 && !isNativeToggle(inside[0]!) && rowOfBoxes(inside[0]!).length === inside.length;
   return inside.length === 1 || isRow ? inside[0]! : control;
+}
+
+/** The two handles of the slider that an element is, holds or is a part of. Empty if it has another number. */
+export function handlesOfRange(element: Element): Element[] {
+  const cache = new DomCache(true);
+  const handlesIn = (box: Element): Element[] => {
+    const stated = cache.queryAll(box, "[role=slider]");
+    return (stated.length > 0 ? stated : cache.queryAll(box, "input[type=range]")).filter(isRendered);
+  };
+  const found = selfAndAncestors(element, element.matches("input,[role=slider]") ? 4 : 1).map(handlesIn);
+  const handles = found.find(({ length }) => length > 1) ?? [];
+  const [first, second] = handles.map((each) => each.getBoundingClientRect());
+  const isOneTrack = handles.length === 2 && Math.abs(first!.top - second!.top) < 4;
+  return isOneTrack ? handles : [];
 }
 
 /** The small fields of one size that stand in a line, from this one on. */

@@ -1,7 +1,7 @@
 // Decides how a field takes text, and does the page's part of filling a plain one.
 import { type Blocked, LOST_FOCUS } from "../../core/blocked.ts";
-import { formatOfDay, inStatedFormat, ISO_DATE } from "../../core/shared/date-format.ts";
-import { keepsText } from "../../core/shared/same-text.ts";
+import { formatOfDay, inStatedFormat, ISO_DATE, ISO_DAY_AND_TIME, ISO_MONTH } from "../../core/shared/date-format.ts";
+import { keepsText, NUMBER_RANGE } from "../../core/shared/same-text.ts";
 import { quote } from "../../core/text.ts";
 import { askHooks, listensFor } from "../ask-hooks.ts";
 import { idOf } from "../dom/registry.ts";
@@ -18,6 +18,7 @@ import {
   fieldOf,
   fieldsIn,
   fieldText,
+  handlesOfRange,
   keptText,
   rowOfBoxes,
   SLIDERS,
@@ -49,7 +50,17 @@ import {
 
 /** What takes text in a way of its own. */
 export type WidgetKind =
-  "editor" | "calendar" | "time" | "dropdown" | "slider" | "segments" | "boxes" | "cell" | "frame";
+  | "editor"
+  | "calendar"
+  | "month"
+  | "dayAndTime"
+  | "time"
+  | "dropdown"
+  | "slider"
+  | "segments"
+  | "boxes"
+  | "cell"
+  | "frame";
 
 export interface FillOptions {
   force?: boolean;
@@ -103,6 +114,7 @@ const ASSIGNED_INPUTS: Record<string, string> = {
 };
 const READ_ONLY: Blocked = { blocked: "found it read-only: it did not become editable" };
 const TIME = /^([\d./-]+ )?\d\d?:\d\d(:\d\d)?( ?[ap]m)?$/i;
+const PICKERS = "[aria-haspopup],[role=combobox],[class*=picker i],[class*=date-editor]";
 /** To click one of these would do more than make it a field. */
 const NO_CELLS =
   "a[href],button,input,select,textarea,summary,label,[role=button],[role=link],[aria-haspopup],[role=listbox]";
@@ -170,12 +182,13 @@ function isDrawnOverRange(field: Element): boolean {
 function isTimePicker(field: Element, text: string): boolean {
   if (!TIME.test(text)) return false;
   const showsTime = field instanceof HTMLInputElement && field.readOnly && TIME.test(field.value);
-  return showsTime || field.closest("[aria-haspopup],[role=combobox],[class*=picker i]") !== null;
+  return showsTime || field.closest(PICKERS) !== null;
 }
 
 function widgetOf(field: Element, text: string): WidgetKind | undefined {
   if (isInputProxy(field)) return "editor";
   if (field.localName === "iframe") return "frame";
+  if (NUMBER_RANGE.test(text) && !isTyped(field) && handlesOfRange(field).length > 0) return "slider";
   if ((!isTextField(field) && field.matches(SLIDERS)) || isDrawnOverRange(field)) return "slider";
   if (isEditingHost(field)) return "editor";
   const isInput = field instanceof HTMLInputElement;
@@ -185,8 +198,11 @@ function widgetOf(field: Element, text: string): WidgetKind | undefined {
   const takesAnyText = isInput && /^(text|search|tel|button)$/.test(field.type);
   if ((!isInput || takesAnyText) && DAYS.test(text)) return "calendar";
   const isChoice = field.matches(`:is(${DROPDOWNS}):not(:read-write)`);
-  if (takesAnyText && isTyped(field) && !isChoice && isTimePicker(field, text)) return "time";
   const inner = isInput ? [] : fieldsIn(field);
+  const mayBePicker = isInput ? takesAnyText && (field.readOnly || field.closest(PICKERS)) : inner.length < 2;
+  if (mayBePicker && ISO_MONTH.test(text)) return "month";
+  if (mayBePicker && ISO_DAY_AND_TIME.test(text)) return "dayAndTime";
+  if (takesAnyText && isTyped(field) && !isChoice && isTimePicker(field, text)) return "time";
   if (field.matches(DRAWN_SLIDERS) && !Number.isNaN(parseFloat(text))) return "slider";
   if (/\d:\d\d/.test(text) && inner.length > 1) return "segments";
   if (text !== "" && isChoice) return "dropdown";
@@ -303,7 +319,8 @@ export function beginFill(
   if (obstacle) return obstacle;
   // The input of a calendar, a dropdown or a slider is often read-only, since its value is picked.
   const isPicked =
-    widget === "calendar" || (/dropdown|slider|time/.test(widget ?? "") && field.ariaReadOnly !== "true");
+    /calendar|month|dayAndTime/.test(widget ?? "") ||
+    (/dropdown|slider|time/.test(widget ?? "") && field.ariaReadOnly !== "true");
   if (isReadOnly(field) && !isPicked) return READ_ONLY;
   beforeFocusing(field);
   if (widget) return { widget, id: idOf(field) };

@@ -21,7 +21,10 @@ function lookOf(star: Element): string {
   const source = ["src", "d", "href"].map((name) => picture?.getAttribute(name));
   const { opacity, backgroundImage, backgroundPosition } = getComputedStyle(star);
   const { content, fontWeight } = getComputedStyle(star, "::before");
-  const marks = classesIn(star).replace(/\d+/g, "");
+  const marks = classesIn(star)
+    .replace(/\d+|\S*focus\S*/g, "")
+    .split(/\s+/)
+    .filter(Boolean);
   const paint = [colourOf(star), opacity, backgroundImage, backgroundPosition, content, fontWeight];
   return [star.textContent.trim(), paint, marks, source].join();
 }
@@ -34,9 +37,16 @@ function isUnlit(star: Element): boolean {
   return isPale || /[☆✩♡]/u.test(star.textContent) || UNLIT_CLASS.test(classesIn(star));
 }
 
+/** A button that takes the rating away may stand among them. */
+export function starsOf(row: Element): Element[] {
+  return [...row.children].filter((each) => !/cancel|clear|reset/i.test(each.classList.value));
+}
+
 /** Such as "4/5". Undefined for an element that is no row of stars. */
 export function ratingOf(element: Element): string | undefined {
-  const { childElementCount: count, firstElementChild: first } = element;
+  if (element.childElementCount === 0 || element.childElementCount > 11) return undefined;
+  const stars = starsOf(element);
+  const { length: count, 0: first } = stars;
   if (!first || count > 10) return undefined;
   const isNamed = STAR_CLASS.test(element.classList.value);
   if ((count < 3 && !isNamed) || /[\p{L}\d]/u.test(element.textContent)) return undefined;
@@ -45,7 +55,6 @@ export function ratingOf(element: Element): string | undefined {
     const width = /^([\d.]+)%$/.exec(element.querySelector<HTMLElement>(":scope>[style*=width]")?.style.width ?? "");
     return width ? `${Math.round((Number(width[1]) * USUAL_STARS) / 10) / 10}/${USUAL_STARS}` : undefined;
   }
-  const stars = [...element.children];
   const isStar = (each: Element): boolean =>
     each.localName === first.localName &&
     !each.matches("td,input") &&

@@ -86,4 +86,30 @@ test.full(
   },
 );
 
+const card = (at) => `<b>Client ${at}</b> <span>Oslo</span>`;
+const namesOfAll = async () => (await page.locator("main").records()).map(({ text }) => text.match(/\d+/)[0]);
+const upTo = (count) => Array.from({ length: count }, (_, at) => String(at));
+
+test.full(
+  "a carousel gives the slides that it hides from screen readers, and not its copies",
+  async ({ ego, open }) => {
+    const slide = (at, kind = "") =>
+      `<li class="slide ${kind}" style=flex:none;width:200px aria-hidden=${at > 1}>${card(at)}`;
+    const slides = [slide(7, "slide--clone"), ...upTo(8).map((at) => slide(at)), slide(0, "slide--clone")];
+    await open(`<main style=width:400px;overflow:hidden><ul style=display:flex>${slides.join("")}</ul></main>`);
+    assert.deepEqual(await ego.value(namesOfAll), upTo(8));
+  },
+);
+
+test.full("a virtualised list that is drawn upside down gives all its rows", async ({ ego, open }) => {
+  await open(`<main><div id=box style=height:300px;overflow:auto;transform:scaleY(-1)></div></main><script>
+    card = ${card};
+    (box.onscroll = () => {
+      const first = Math.min(85, Math.floor(box.scrollTop / 30));
+      const row = (_, at) => "<div class=row style=height:30px;transform:scaleY(-1)>" + card(first + at) + "</div>";
+      box.innerHTML = "<div style=box-sizing:border-box;height:3000px;padding-top:" + first * 30 + "px>" + Array.from({ length: 15 }, row).join("");
+    })()</script>`);
+  assert.deepEqual(await ego.value(namesOfAll), upTo(100));
+});
+
 test.run();

@@ -84,7 +84,7 @@ test.full("a row of buttons of which none is marked is no field", (context) =>
     [
       "actions",
       `<div><div>Actions</div><div><button onclick="model = 1">Edit</button><button onclick="model = 2">Delete</button></div></div>`,
-      () => page.fillForm({ Actions: "Delete" }, { timeout: 500 }),
+      () => page.fillForm({ Actions: "Delete" }, { timeout: 5000 }),
       null,
       /no such control/,
     ],

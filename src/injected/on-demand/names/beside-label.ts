@@ -4,7 +4,8 @@ import { DomCache } from "../../dom/cache.ts";
 import { invitesPointer } from "../../dom/states.ts";
 import { flatChildren, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible, shownElements } from "../../dom/visibility.ts";
-import { DRAWN_DROPDOWNS, DRAWN_SLIDERS } from "../../input/fields.ts";
+import { ownText } from "../../dom/visible-text.ts";
+import { DRAWN_DROPDOWNS, DRAWN_SLIDERS, fieldOf, handlesOfRange } from "../../input/fields.ts";
 import { choiceButtons } from "../button-group.ts";
 import { ratingOf } from "../rating.ts";
 import { FIELDS, isLabelButton } from "./text-runs.ts";
@@ -14,10 +15,16 @@ const LABELS = "label,legend,[class*=label i]:not(:has(label,[class*=label i]))"
 const NO_LABELS = "h1,h2,h3,th,a[href],button,option,[role=button],[role=tab],[role=option],[role^=menuitem]";
 const TOGGLES = "[type=radio],[type=checkbox],[role=radio],[role=checkbox]";
 const CHOICES = "[role=listbox],[role=tablist],[role=radiogroup]";
+const HELP = ":is([class*=description i],[class*=help i],[class*=hint i]):not(:has(input,select,textarea,button))";
 const LABEL_LEVELS = 4;
 
 function isDrawnSelect(element: Element): boolean {
   return element.matches(`:is(${DRAWN_DROPDOWNS}):is([aria-haspopup=listbox],[class*=select i]):not(a,button)`);
+}
+
+function holdsCalendar(shown: Element[]): boolean {
+  const numbers = new Set(shown.map((each) => Number(ownText(each))));
+  return Array.from({ length: 28 }, (_, at) => at + 1).every((day) => numbers.has(day));
 }
 
 /** The one field in a box. After a text that the markup calls a label, else the outermost part that is more than a wrapper. */
@@ -33,7 +40,10 @@ function controlIn(box: Element, isLabelled: boolean): Element | undefined {
   )
     return undefined;
   if (fields.length === 1) return fields[0];
-  if (fields.length > 1) return isLabelled || fields.every((each) => each.matches(TOGGLES)) ? box : undefined;
+  if (handlesOfRange(box).length > 0 || holdsCalendar(shown)) return box;
+  if (fields.length > 1)
+    return isLabelled || fields.every((each) => each.matches(TOGGLES)) || fieldOf(box) !== box ? box : undefined;
+  if (all.length > 2 && all.every((each) => each.matches("[type=radio]"))) return box;
   if (all.length === 1 && box.matches("label,[aria-haspopup]")) return box;
   const drawn = shown.find((each) => each.matches(`${CHOICES},${DRAWN_SLIDERS}`) || isDrawnSelect(each));
   const buttons = shown.filter((each) => each.matches("button:not(button *)"));
@@ -61,7 +71,8 @@ function controlBeside(label: Element): Element | undefined {
       return controlIn(before, isLabelled);
     const after = siblings.slice(siblings.indexOf(each) + 1);
     // Past the element that holds both, the next field is another label's.
-    if (before || after.length > 0) return after[0] && controlIn(after[0], isLabelled);
+    const next = isLabelled && after.length > 1 && after[0]!.matches(HELP) ? after[1] : after[0];
+    if (before || next) return next && controlIn(next, isLabelled);
   }
   return undefined;
 }

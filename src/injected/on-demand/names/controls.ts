@@ -132,6 +132,7 @@ function isPartOf(part: Match, field: Match): boolean {
 
 /** An open list has the name of its dropdown, the parts of a date that of their group, and a slider that of its number. */
 function isOwnedBy({ node, element }: Match, owner: Match): unknown {
+  if (owner.node.role === "radiogroup") return node.role === "clickable" && flatContains(owner.element, element);
   if (owner.node.role === "group")
     return node.role === "spinbutton" && !element.matches("input") && flatContains(owner.element, element);
   if (node.role !== "slider") return owner.element.ariaControlsElements?.includes(element);
@@ -207,7 +208,7 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
       found.push({ node: { role: names.role(element) ?? "clickable", id: idOf(element) }, element, rank });
     }
   }
-  const owners = found.filter(({ node }) => /^(combobox|textbox|spinbutton|group)$/.test(node.role));
+  const owners = found.filter(({ node }) => /^(combobox|textbox|spinbutton|(radio)?group)$/.test(node.role));
   found = found.filter((each) => !owners.some((owner) => owner.rank <= each.rank + 0.25 && isOwnedBy(each, owner)));
   if (isControl && step.form) found = inFullestForm(found, roots, step.form.names, names);
   if (mentions) {

@@ -1,4 +1,5 @@
 // Reads a calendar by what it shows: a grid of the numbers from 1 to the month's last, under the name of a month.
+import { monthAsText } from "../../../core/shared/date-format.ts";
 import { findMonth, monthsNamed, tokensOf, withLatinDigits, yearOf } from "../../../core/shared/month-names.ts";
 import { normalize } from "../../../core/text.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
@@ -39,6 +40,7 @@ export interface Calendar {
 
 const ABOUT_DATES = /(?<!up|vali|candi)date|calendar|picker|📅/i;
 const NAMED_ARROW = /(\b|_)(prev(ious)?|next)(\b|_)|^(?=.*(arrow|chevron)).*[-_](left|right)\b/i;
+const WIDEST_CELL_PX = 120;
 
 let shownBefore = new WeakSet<Element>();
 let popup: Element | undefined;
@@ -184,7 +186,8 @@ export interface Picking {
   language: string;
 }
 
-export function beginPicking(fieldId: number): Picking {
+/** With `isForMonth`, no days will be shown, so the pop-up is whatever appears. */
+export function beginPicking(fieldId: number, isForMonth = false): Picking {
   const field = elementOf(fieldId);
   const isForDates = selfAndAncestors(field, 3).some((each) => ABOUT_DATES.test(attribute(each, "class") ?? ""));
   const isOpener = (each: Element): boolean => {
@@ -202,7 +205,8 @@ export function beginPicking(fieldId: number): Picking {
   const face = surfaceOf(inputs.length === 2 ? inputs[0]! : field);
   const opensItself = field.matches("input,button,[role=button],[role=combobox]");
   const surfaces = button ? [...(opensItself ? [face] : []), button] : [face];
-  shownBefore = new WeakSet(isOpen && dialogAround(fieldId) === null ? [] : shownElements());
+  if (isForMonth) popup = undefined;
+  shownBefore = new WeakSet(isOpen && !isForMonth && dialogAround(fieldId) === null ? [] : shownElements());
   const isTypable = field.matches("input:read-write");
   const hadCalendar = fieldsWithCalendar.has(field);
   const hasPopup = field.matches("input[role=combobox]:not([aria-haspopup=listbox],[aria-expanded=true])");
@@ -220,12 +224,25 @@ export function readRange(fieldId: number, levels = 4): { isEnd: boolean; otherI
   return other ? { isEnd: index === 1, otherId: idOf(other), otherText: other.value } : null;
 }
 
+/** A cell may be drawn over its own text, which then lets the pointer through as a disabled one does. */
+function targetOf(text: Element): Element {
+  const isCell = (each: Element): boolean => each === elementOver(text) && each.clientWidth < WIDEST_CELL_PX;
+  return selfAndAncestors(text, 3).find(isCell) ?? text;
+}
+
+function partsOfDay(cell: Element, otherCell: Element): Element[] {
+  return [...selfAndAncestors(cell, 3)].filter((each) => !flatContains(each, otherCell));
+}
+
+function isChosenDay(part: Element): boolean {
+  const isStated = part.matches("[aria-selected=true],[aria-pressed=true],[data-selected]:not([data-selected=false])");
+  return isStated || /(^|[\s_-])(selected|highlight)(?!\w)/i.test(classesOf(part));
+}
+
 function describeDay(cell: Element, otherCell: Element): Calendar["day"] {
-  const parts = [...selfAndAncestors(cell, 3)].filter((each) => !flatContains(each, otherCell));
-  // A cell may be drawn over its own number, which then lets the pointer through as a disabled one does.
-  const target = parts.find((each) => each === elementOver(cell)) ?? cell;
+  const parts = partsOfDay(cell, otherCell);
   return {
-    id: idOf(target),
+    id: idOf(targetOf(cell)),
     isDisabled: !parts.some((each) => each.ariaDisabled === "false") && parts.some(looksDisabled),
     isMarked: parts.some((each) => each.matches("[aria-selected=true],[class*=start i],[class*=selected i]")),
   };
@@ -288,17 +305,21 @@ export interface Overview {
   years: number[];
   wantedId?: number;
   captionId?: number;
+  confirmId?: number;
   arrows: Arrow[];
 }
 
 export function readOverview(year: number, month: number): Overview | null {
-  const list = shownElements().findLast((each) => each.role === "listbox" && !shownBefore.has(each));
-  const shown = popup ? shownElements(list && !flatContains(popup, list) ? list : popup) : [];
+  const all = shownElements();
+  const appeared = all.filter((each) => !shownBefore.has(each));
+  const list = appeared.findLast((each) => each.role === "listbox");
+  const root = popup && list && !flatContains(popup, list) ? list : popup;
+  const shown = root ? all.filter((each) => flatContains(root, each)) : appeared;
   const yearIn = (element: Element): number => tokensOf(ownText(element)).map(yearOf).find(Boolean) ?? NaN;
   const names = shown.map((each) => tokensOf(ownText(each)).join(" "));
   const numberedMonth = (name: string): number | undefined =>
     /^\d\d? [月월]$/.test(name) ? parseInt(name) - 1 : undefined;
-  const months = monthsNamed(names, popup && languageOf(popup)).map(
+  const months = monthsNamed(names, shown[0] && languageOf(shown[0])).map(
     (named, index) => named ?? numberedMonth(names[index]!),
   );
   const yearCells = shown.filter((each) => /^\d{4}[年년]?$/.test(withLatinDigits(ownText(each))) && yearIn(each));
@@ -309,15 +330,16 @@ export function readOverview(year: number, month: number): Overview | null {
   const caption = shown.slice(0, shown.indexOf(cells[0]!)).findLast(yearIn);
   const wanted = isOfYears ? yearCells.findLast((each) => yearIn(each) === year) : shown[months.lastIndexOf(month)];
   const arrows = selfAndAncestors(cells[0])
-    .filter((each) => flatContains(popup!, each) && flatContains(each, cells.at(-1)))
+    .filter((each) => (popup ? flatContains(popup, each) : !shownBefore.has(each)) && flatContains(each, cells.at(-1)))
     .map((each) => arrowsIn(each, shown, cells))
     .find(({ length }) => length > 0);
   return {
     kind: isOfYears ? "years" : "months",
     years: isOfYears ? yearCells.map(yearIn) : [caption ? yearIn(caption) : year],
-    wantedId: wanted && idOf(wanted),
+    wantedId: wanted && idOf(targetOf(wanted)),
     captionId: caption && idOf(caption),
     arrows: arrows ?? [],
+    confirmId: shown.filter(isConfirmation).map(idOf)[0],
   };
 }
 
@@ -333,9 +355,28 @@ export function waysToType(fieldId: number, isoDate: string): string[] {
   return stated ? [stated] : [...unambiguous, ...(isMonthFirst ? slashed : slashed.reverse())];
 }
 
+/** Undefined unless the field is itself a calendar, which has no text but its marks. */
+function markedDays(field: Element): string[] | undefined {
+  const shown = shownElements(field);
+  const grids = findGrids(shown).filter(([first]) => !layerOf(first!, field));
+  if (grids.length === 0 || fieldsIn(field).some((each) => each.matches("[type=text],input:not([type])")))
+    return undefined;
+  const days = grids.flatMap((cells) => {
+    const month = monthOf(cells, shown, field)?.month ?? 0;
+    const isMarked = (cell: Element, at: number): boolean =>
+      partsOfDay(cell, cells[at === 0 ? 1 : 0]!).some(isChosenDay);
+    return cells.flatMap((cell, at) =>
+      isMarked(cell, at) ? `${monthAsText(month)}-${String(at + 1).padStart(2, "0")}` : [],
+    );
+  });
+  return days.length > 2 ? [days[0]!, days.at(-1)!] : days;
+}
+
 export function shownDate(fieldId: number): string {
   const field = fieldOf(elementOf(fieldId));
   if (field instanceof HTMLInputElement) return field.value;
+  const marked = markedDays(field);
+  if (marked) return marked.join(" to ");
   const parts = shownElements(field).filter((each) => !popup || !flatContains(popup, each));
   return parts.map(wordsOf).join(" ").trim() || (field.ariaLabel ?? "");
 }

@@ -17,12 +17,13 @@ import { isSelectedByClass } from "../unlabelled-hints.ts";
 import { readChoice } from "./dropdown.ts";
 import { readGroup, TOGGLES } from "./group.ts";
 import { readRating } from "./rating.ts";
+import { readHandles, readSlider } from "./slider.ts";
 
 const SUGGESTING = /combo|select(?!-(none|all|text)|ed)|autocomplete|dropdown($|\s)|typeahead|suggest/i;
 
 export interface FormControl {
   /** A `suggesting` field is one for text that hints at a list, without calling itself a dropdown. */
-  kind: "text" | "suggesting" | "choice" | "select" | "group" | "toggle" | "file";
+  kind: "text" | "suggesting" | "choice" | "select" | "range" | "group" | "toggle" | "file";
   /** Null if it cannot be read, or must not be. */
   value: string | null;
   isDisabled: boolean;
@@ -63,6 +64,13 @@ function kindAndValue(id: number): [FormControl["kind"], string | null] {
   if (control.matches("input[type=file],:has(input[type=file])")) return ["file", null];
   if (control instanceof HTMLSelectElement)
     return ["select", [...control.selectedOptions].map(({ label }) => label).join(", ")];
+  const handles = control.matches(":read-write:not([type=range])") ? [] : readHandles(id);
+  // A name may stand for one of the two alone, which a later step may push along.
+  if (handles.length > 0)
+    return [
+      "range",
+      handles.flatMap((each) => (handles.includes(id) && each !== id ? [] : readSlider(each).value)).join(" to "),
+    ];
   const rating = readRating(id);
   if (rating) return ["choice", String(rating.value)];
   const toggles = control.matches(TOGGLES) ? [] : (readGroup(id)?.filter(({ kind }) => kind === "toggle") ?? []);

@@ -19,5 +19,5 @@ export { readGroup } from "./group.ts";
 export { beginChoosing, hasClosedSomething, readOptions, scrollOptions } from "./option-popup.ts";
 export { readRating } from "./rating.ts";
 export { readSegments } from "./segments.ts";
-export { readSlider, setSliderBeside } from "./slider.ts";
+export { readHandles, readSlider, setSliderBeside } from "./slider.ts";
 export { beginUpload, readUpload } from "./uploads.ts";

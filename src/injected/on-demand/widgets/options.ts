@@ -7,6 +7,7 @@ import { elementOf, idOf } from "../../dom/registry.ts";
 import { attribute, selfAndAncestors } from "../../dom/tree.ts";
 import { shownElements, textRect } from "../../dom/visibility.ts";
 import { ownText } from "../../dom/visible-text.ts";
+import { shapeName } from "../icon-shapes.ts";
 import { looksDisabled, opensSubmenu } from "../popups.ts";
 import { heldBy } from "./dropdown.ts";
 
@@ -59,6 +60,13 @@ function shownLines(row: Element, shown: Set<Element>): string[] {
   return lines.filter((line) => /[\p{L}\p{N}]/u.test(line));
 }
 
+/** A column of a cascade may show only by an arrow at a row's end that it leads further. */
+function endsInArrow(row: Element): boolean {
+  const icon = [...row.querySelectorAll("svg")].at(-1);
+  const isAtEnd = icon && icon.getBoundingClientRect().left > textRect(row).left + row.clientWidth / 2;
+  return isAtEnd === true && /right/.test(shapeName(icon) ?? "");
+}
+
 function describeOption(
   row: Element,
   target: Element,
@@ -80,6 +88,7 @@ function describeOption(
     row.matches(".checked") ||
     checkboxOf(row)?.checked === true ||
     holds(row, "input:checked,[role=checkbox][aria-checked=true]");
+  const isMarked = row.ariaSelected === "true" || row.matches("[class*='--selected']:not([role],[aria-selected])");
   const isInMenu =
     row.role === "menuitem" || (row.role !== "option" && !row.ariaChecked && row.closest("[role=menu]") !== null);
   const isInField = field.matches("[role=combobox],input") || row.matches("[class*=cascader i]");
@@ -87,11 +96,11 @@ function describeOption(
     id: idOf(target),
     label,
     aliases,
-    isSelected: isChecked || (row.ariaSelected === "true" && row.ariaChecked !== "false" && isHeld),
+    isSelected: isChecked || (isMarked && row.ariaChecked !== "false" && isHeld),
     isChecked,
     isDisabled: looksDisabled(row),
     isCommand: isInMenu && !isInField && !isOneOfSeveral(row),
-    hasSubmenu: opensSubmenu(row),
+    hasSubmenu: opensSubmenu(row) || endsInArrow(row),
     left: Math.round(row.getBoundingClientRect().left),
   };
 }
@@ -106,7 +115,7 @@ function describeTree(rows: Element[], options: ListOption[]): void {
     const option = options[index]!;
     const around = [...selfAndAncestors(elementOf(option.id))];
     const item =
-      around.find(({ role }) => role === "treeitem") ??
+      around.find((each) => each.matches("[role=treeitem],[role=option][aria-level]")) ??
       around.find((each) => TREE_ITEM.test(attribute(each, "class") ?? ""));
     const parts = item ? shownElements(item) : [];
     const words = parts.find((each) => /[\p{L}\p{N}]/u.test(ownText(each)));

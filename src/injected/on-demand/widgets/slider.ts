@@ -3,7 +3,7 @@ import { elementOf, idOf } from "../../dom/registry.ts";
 import { attribute, selfAndAncestors } from "../../dom/tree.ts";
 import { shownElements } from "../../dom/visibility.ts";
 import { ownText } from "../../dom/visible-text.ts";
-import { SLIDERS } from "../../input/fields.ts";
+import { handlesOfRange, SLIDERS } from "../../input/fields.ts";
 import { announceChange } from "../../input/forms.ts";
 import { layerOf } from "../popups.ts";
 
@@ -50,7 +50,9 @@ export function readSlider(id: number): Slider {
   if (slider instanceof HTMLInputElement) {
     const min = Number(slider.min);
     const max = Number(slider.max || 100);
-    return { value: slider.valueAsNumber, min, max, isVertical: false, trackLength: 0, handleId: id };
+    // The input may be there only for screen readers, inside the handle that takes the keys.
+    const handle = slider.matches("[tabindex='0']>[tabindex='-1']") ? slider.parentElement! : slider;
+    return { value: slider.valueAsNumber, min, max, isVertical: false, trackLength: 0, handleId: idOf(handle) };
   }
   const isUnstated = slider.matches("[role=slider]:not([aria-valuenow],[aria-valuetext],[aria-valuetext] *)");
   if (isUnstated || !slider.matches(SLIDERS)) return readDrawnSlider(slider);
@@ -68,6 +70,10 @@ export function readSlider(id: number): Slider {
     isVertical,
     trackLength: slider.role === "slider" ? (lengths.find((length) => length > 60) ?? 0) : 0,
   };
+}
+
+export function readHandles(id: number): number[] {
+  return handlesOfRange(elementOf(id)).map(idOf);
 }
 
 /** Sets a native slider one step from a value, so that a real key can make the last. Any other is left alone. */
