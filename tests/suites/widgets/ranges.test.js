@@ -21,7 +21,7 @@ const CASES = [
 ];
 
 async function outcomeOf([name, value]) {
-  const model = () => page.evaluate((key) => window.model()[key], name);
+  const model = () => page.evaluate(() => window.model());
   const before = await model();
   const failure = await page.fillForm({ [name]: value }, { timeout: 20_000 }).catch(({ message }) => message);
   return { before, after: await model(), failure };
@@ -32,8 +32,8 @@ test.full(
   async (context) => {
     await openLibrary(context, "ranges");
     for (const [name, value, kept = value] of CASES) {
-      const { after, failure } = await context.ego.value(outcomeOf, [name, value]);
-      assert.deepEqual([name, after, failure], [name, kept, undefined]);
+      const { before, after, failure } = await context.ego.value(outcomeOf, [name, value]);
+      assert.deepEqual([name, after, failure], [name, { ...before, [name]: kept }, undefined]);
     }
   },
 );

@@ -248,6 +248,16 @@ function describeDay(cell: Element, otherCell: Element): Calendar["day"] {
   };
 }
 
+/** A calendar that stays in the page is another field's if words stand between the two. */
+function standsBy(calendar: Element, field: Element, shown: Element[]): boolean {
+  if (!isNear(calendar, field, 60, 100)) return false;
+  const box = boxOf(field);
+  const [from, to] = [shown.indexOf(field), shown.indexOf(calendar)].sort((a, b) => a - b);
+  const isCaption = (each: Element): boolean =>
+    /\p{L}/u.test(ownText(each)) && !flatContains(box, each) && !flatContains(calendar, each);
+  return from === -1 || layerOf(calendar, field) !== undefined || !shown.slice(from, to).some(isCaption);
+}
+
 export function readCalendar(fieldId: number, month: number, day: number): Calendar | null {
   const field = elementOf(fieldId);
   const shown = shownElements();
@@ -255,7 +265,7 @@ export function readCalendar(fieldId: number, month: number, day: number): Calen
     const found = monthOf(cells, shown, field);
     if (!found) return [];
     const isOwn = flatContains(field, found.root) || (popup?.isConnected && flatContains(popup, found.root));
-    return isOwn || !shownBefore.has(found.root) || isNear(found.root, field, 60, 100) ? { ...found, cells } : [];
+    return isOwn || !shownBefore.has(found.root) || standsBy(found.root, field, shown) ? { ...found, cells } : [];
   });
   if (grids.length === 0) return null;
   fieldsWithCalendar.add(field);
