@@ -102,10 +102,9 @@ export class FormFiller {
     if (choices) await keepOnly(element, choices, result as string[]);
     const current = await stillThere(element, entry.target);
     const isReadable = current && (typeof value !== "object" || Array.isArray(value) || isRegExp(value));
-    this.#done.set(entry, {
-      element: current ?? element,
-      value: isReadable ? (await ask(current, "readFormControl")).value : null,
-    });
+    const shown = isReadable ? (await ask(current, "readFormControl")).value : null;
+    const hasChanged = typeof result === "string" && shown && !keepsText(shown, result);
+    this.#done.set(entry, { element: current ?? element, value: hasChanged ? result : shown });
     return true;
   }
 

@@ -40,12 +40,13 @@ export async function fillMonth(
     const outcome = await lookWhenSettled(field, () => chooseInDropdown(field, target, [month]));
     return isBlocked(outcome) ? outcome : undefined;
   }
+  let isOffered = true;
   const widget: Widget<string> = {
     read,
     async write() {
       const opened = await lookWhenSettled(field, turner.readOverview);
-      if (!opened || !(await turner.pickInOverview(opened)))
-        throw new Error(`${world.progress.title}: its calendar does not offer ${month}`);
+      isOffered = opened !== null && (await turner.pickInOverview(opened));
+      if (!isOffered) throw new Error(`${world.progress.title}: its calendar does not offer ${month}`);
       const confirmId = world.canAnswer ? (await lookWhenSettled(field, turner.readOverview))?.confirmId : undefined;
       if (confirmId !== undefined) await clickInCalendar(field, confirmId);
       return undefined;
@@ -57,7 +58,7 @@ export async function fillMonth(
     describe: (text) => quote(text),
   };
   return await setValue(field, widget, month).catch((error: unknown) => {
-    if (!isTypable || world.progress.timedOut) throw error;
+    if (!isTypable || isOffered || world.progress.timedOut) throw error;
     return "plain" as const;
   });
 }

@@ -29,7 +29,14 @@ async function unlessInterrupted<T>(element: PageElement, work: Promise<T>): Pro
   }
 }
 
-export async function fill(progress: Progress, target: Target, text: string, options: FillOptions = {}): Promise<void> {
+/** Gives the text that a plain field has kept as it was left. The page may yet change it, a few frames later. */
+export async function fill(
+  progress: Progress,
+  target: Target,
+  text: string,
+  options: FillOptions = {},
+): Promise<string | undefined> {
+  let kept: string | undefined;
   const asWidget = async (element: PageElement, { widget, id }: WidgetPlan): Promise<Blocked | "plain" | undefined> => {
     const { fillWidget } = await import("./fill.ts");
     return await unlessInterrupted(
@@ -51,6 +58,7 @@ export async function fill(progress: Progress, target: Target, text: string, opt
     if (outcome?.retry && outcome.retry !== "keys")
       return await asWidget(element, { widget: outcome.retry, id: outcome.id });
     if (outcome && !options.force) await confirmText(element, target, outcome, since);
+    if (outcome?.wasLeft && !outcome.isSecret) kept = outcome.wanted;
     if (plan.text.trim() !== text.trim())
       element.frame.tab.note(`${progress.title}: typed ${plan.text}, the format that the field asks for`);
     return undefined;
@@ -59,6 +67,7 @@ export async function fill(progress: Progress, target: Target, text: string, opt
     first: () => ({ name: "beginFill", args: [text, options] }),
     withInput: true,
   });
+  return kept;
 }
 
 export async function inputValue(element: PageElement): Promise<string | Blocked> {

@@ -88,11 +88,11 @@ export function showsDays(text: string, [first, last]: string[], language?: stri
   return numbers.some((_, at) => isDay(numbers.slice(0, at), first!) && isDay(numbers.slice(at), last));
 }
 
-/** Whether a text can be that month, as "June 2027" and "06/27" can be "2027-06". */
+/** Whether a text can be that month, as "June 2027" and "06/27" and its first day can be "2027-06". */
 export function showsMonth(text: string, month: string, language?: string): boolean {
   const { numbers, named } = parse(text, language);
   const yearAt = numbers.findLastIndex((each) => each === month.slice(0, 4) || each === month.slice(2, 4));
-  if (yearAt === -1 || numbers.length > 2) return false;
+  if (yearAt === -1 || numbers.length > 2) return showsDays(text, [`${month}-01`], language);
   const months = numbers.length === 1 ? named().map((each) => each + 1) : [Number(numbers[1 - yearAt])];
   return months.includes(Number(month.slice(5)));
 }

@@ -13,6 +13,9 @@ export const DRAWN_SLIDERS =
   ":is([class*=slider i]:has(*),:has(>[class*=slider i]),[class*=slider i]>[class*=handle i]):not(:has(input:not([type=hidden])))";
 export const DRAWN_DROPDOWNS =
   "[aria-haspopup],[class*=select i]:not([class*=selected i],[class*=select-none]),[class*=dropdown i]";
+/** Text that turns into a field when it is clicked. */
+export const INLINE_EDITS =
+  ":is([class*=editable i],[class*=inline-edit i],[class*=inplace i]):not([class*=select i],[class*=dropdown i])";
 export const DROPDOWNS = "[role=combobox],[aria-haspopup=listbox],[role=listbox][aria-haspopup]";
 const FIELDS = `input:not([type=hidden],[type=button],[type=submit],[role=presentation]),textarea,iframe,${SLIDERS}`;
 const WIDEST_BOX_PX = 90;

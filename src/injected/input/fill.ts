@@ -168,9 +168,11 @@ function groupOfSegment(element: Element, text: string): Element | undefined {
     return undefined;
   if (!isTextField(element)) return element.closest("[role=group]") ?? undefined;
   // An input that takes a whole time has no greatest number.
-  return selfAndAncestors(element.matches("[aria-valuemax],[max]") ? element : undefined, 4).find(
+  const group = selfAndAncestors(element.matches("[aria-valuemax],[max]") ? element : undefined, 4).find(
     (each) => fieldsIn(each).length > 1,
   );
+  const period = group?.nextElementSibling?.querySelector("option");
+  return /^a\.?m\.?$/i.test(period?.label ?? "") ? group!.parentElement! : group;
 }
 
 /** A page that draws a slider over a concealed input often takes its value only at the end of a drag or a key. */

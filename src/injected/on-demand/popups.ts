@@ -3,6 +3,7 @@ import { normalize } from "../../core/text.ts";
 import { elementOf, idOf } from "../dom/registry.ts";
 import { attribute, classesOf, flatContains, flatParent, focusedElement, selfAndAncestors } from "../dom/tree.ts";
 import { elementOver, floatsApartFrom, isConcealed, isVisible } from "../dom/visibility.ts";
+import { ownText } from "../dom/visible-text.ts";
 import { isCutOff, nextFrame } from "../input/actionability.ts";
 import { rememberLeaving, TAG_INPUT } from "../input/leaving.ts";
 import { findModal } from "./modal.ts";
@@ -102,6 +103,12 @@ export async function raiseField(fieldId: number, partId: number): Promise<void>
 export function comboboxBeside(button: Element): HTMLInputElement | undefined {
   const fields = button.parentElement?.querySelectorAll<HTMLInputElement>("input[role=combobox]");
   return button.localName === "button" && fields?.length === 1 ? fields[0] : undefined;
+}
+
+export function holdsCalendar(shown: Element[]): boolean {
+  const days = shown.filter((each) => !each.closest("label,[role=option]"));
+  const numbers = new Set(days.map((each) => Number(ownText(each))));
+  return !numbers.has(32) && Array.from({ length: 28 }, (_, at) => at + 1).every((day) => numbers.has(day));
 }
 
 export function opensSubmenu(item: Element): boolean {

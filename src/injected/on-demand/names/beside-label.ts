@@ -4,9 +4,9 @@ import { DomCache } from "../../dom/cache.ts";
 import { invitesPointer } from "../../dom/states.ts";
 import { flatChildren, flatParent, isElement, referencedElements, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible, shownElements } from "../../dom/visibility.ts";
-import { ownText } from "../../dom/visible-text.ts";
-import { DRAWN_DROPDOWNS, DRAWN_SLIDERS, fieldOf, handlesOfRange } from "../../input/fields.ts";
+import { DRAWN_DROPDOWNS, DRAWN_SLIDERS, fieldOf, handlesOfRange, INLINE_EDITS } from "../../input/fields.ts";
 import { choiceButtons } from "../button-group.ts";
+import { holdsCalendar } from "../popups.ts";
 import { ratingOf } from "../rating.ts";
 import { FIELDS, isLabelButton } from "./text-runs.ts";
 
@@ -20,11 +20,6 @@ const LABEL_LEVELS = 4;
 
 function isDrawnSelect(element: Element): boolean {
   return element.matches(`:is(${DRAWN_DROPDOWNS}):is([aria-haspopup=listbox],[class*=select i]):not(a,button)`);
-}
-
-function holdsCalendar(shown: Element[]): boolean {
-  const numbers = new Set(shown.map((each) => Number(ownText(each))));
-  return Array.from({ length: 28 }, (_, at) => at + 1).every((day) => numbers.has(day));
 }
 
 /** The one field in a box. After a text that the markup calls a label, else the outermost part that is more than a wrapper. */
@@ -45,7 +40,9 @@ function controlIn(box: Element, isLabelled: boolean): Element | undefined {
     return isLabelled || fields.every((each) => each.matches(TOGGLES)) || fieldOf(box) !== box ? box : undefined;
   if (all.length > 2 && all.every((each) => each.matches("[type=radio]"))) return box;
   if (all.length === 1 && box.matches("label,[aria-haspopup]")) return box;
-  const drawn = shown.find((each) => each.matches(`${CHOICES},${DRAWN_SLIDERS}`) || isDrawnSelect(each));
+  const drawn =
+    shown.find((each) => each.matches(`${CHOICES},${DRAWN_SLIDERS}`) || isDrawnSelect(each)) ??
+    shown.findLast((each) => each.matches(INLINE_EDITS));
   const buttons = shown.filter((each) => each.matches("button:not(button *)"));
   const arePressed = buttons.length > 1 && buttons.every(({ ariaPressed }) => ariaPressed);
   if (!drawn && (arePressed || choiceButtons(box).length > 0 || shown.some(ratingOf))) return box;

@@ -7,6 +7,7 @@ import { withoutIcons } from "../../aria/icons.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { flatContains, selfAndAncestors } from "../../dom/tree.ts";
 import { visibleText } from "../../dom/visible-text.ts";
+import { handlesOfRange } from "../../input/fields.ts";
 import { mayContain } from "../../selectors/text-engine.ts";
 import { isOver } from "../modal.ts";
 import { iconName } from "../unlabelled-hints.ts";
@@ -140,6 +141,11 @@ function isOwnedBy({ node, element }: Match, owner: Match): unknown {
   return isBeside && node.name === owner.node.name && node.states?.value === owner.node.states?.value;
 }
 
+function isUpperHandle(element: Element, found: Match[]): boolean {
+  const [lower, upper] = handlesOfRange(element);
+  return element === upper && found.some((each) => each.element === lower);
+}
+
 /** A list's filter and the form below it often have the same names, and one call means the fields of one form. */
 function inFullestForm(found: Match[], roots: OutlineNode[], wanted: TextPattern[], names: NameLookup): Match[] {
   if (new Set(found.map(({ element }) => formOf(element))).size < 2) return found;
@@ -210,6 +216,9 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
   }
   const owners = found.filter(({ node }) => /^(combobox|textbox|spinbutton|(radio)?group)$/.test(node.role));
   found = found.filter((each) => !owners.some((owner) => owner.rank <= each.rank + 0.25 && isOwnedBy(each, owner)));
+  // Both handles of a range may have its name, and a pair of values is for both.
+  if (isControl && step.form && step.form.value === undefined)
+    found = found.filter(({ node, element }) => node.role !== "slider" || !isUpperHandle(element, found));
   if (isControl && step.form) found = inFullestForm(found, roots, step.form.names, names);
   if (mentions) {
     const inRow = (elements: Element[]): Set<Element> => controlsWithin(elements, mentions);

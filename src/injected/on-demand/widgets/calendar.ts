@@ -195,7 +195,9 @@ export function beginPicking(fieldId: number, isForMonth = false): Picking {
     if (flatContains(each, field) || /clear/i.test(html) || /\p{L}{2}/u.test(each.textContent)) return false;
     return isClickable(each) && (ABOUT_DATES.test(html) || (isForDates && /arrow|trigger|toggle|expanded/i.test(html)));
   };
-  const button = shownElements(boxOf(field)).find(isOpener);
+  // The two fields of a range may share their button.
+  const pair = readRange(fieldId, 2) && field.parentElement;
+  const button = shownElements(boxOf(field)).find(isOpener) ?? (pair ? shownElements(pair).find(isOpener) : undefined);
   const isOpen =
     field.closest("[aria-expanded=true]") !== null ||
     hasFocus(field) ||
@@ -369,7 +371,10 @@ export function waysToType(fieldId: number, isoDate: string): string[] {
 function markedDays(field: Element): string[] | undefined {
   const shown = shownElements(field);
   const grids = findGrids(shown).filter(([first]) => !layerOf(first!, field));
-  if (grids.length === 0 || fieldsIn(field).some((each) => each.matches("[type=text],input:not([type])")))
+  if (
+    grids.length === 0 ||
+    fieldsIn(field).some((each) => each.matches(":is([type=text],input:not([type])):not([aria-haspopup=listbox])"))
+  )
     return undefined;
   const days = grids.flatMap((cells) => {
     const month = monthOf(cells, shown, field)?.month ?? 0;

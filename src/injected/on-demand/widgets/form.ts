@@ -4,16 +4,18 @@ import { drawnToggle } from "../../dom/drawn-toggle.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { controlOf, isDisabled, isInert, isSecret, UNSTATED_SWITCH } from "../../dom/states.ts";
 import { attribute, preview, selfAndAncestors } from "../../dom/tree.ts";
-import { isVisible } from "../../dom/visibility.ts";
+import { isVisible, shownElements } from "../../dom/visibility.ts";
 import { isInputProxy } from "../../input/editors.ts";
-import { DRAWN_SLIDERS, DROPDOWNS, fieldOf, fieldText, SLIDERS } from "../../input/fields.ts";
+import { DRAWN_SLIDERS, DROPDOWNS, fieldOf, fieldText, INLINE_EDITS, SLIDERS } from "../../input/fields.ts";
 import type { Identity } from "../../input/forms.ts";
 import { checked } from "../../input/toggle.ts";
 import { choiceButtons } from "../button-group.ts";
 import { formOf } from "../names/form-choice.ts";
 import { NameLookup } from "../names/name-lookup.ts";
 import { shownName } from "../names/shown-name.ts";
+import { holdsCalendar } from "../popups.ts";
 import { isSelectedByClass } from "../unlabelled-hints.ts";
+import { shownDate } from "./calendar.ts";
 import { readChoice } from "./dropdown.ts";
 import { readGroup, TOGGLES } from "./group.ts";
 import { readRating } from "./rating.ts";
@@ -23,7 +25,7 @@ const SUGGESTING = /combo|select(?!-(none|all|text)|ed)|autocomplete|dropdown($|
 
 export interface FormControl {
   /** A `suggesting` field is one for text that hints at a list, without calling itself a dropdown. */
-  kind: "text" | "suggesting" | "choice" | "select" | "range" | "group" | "toggle" | "file";
+  kind: "text" | "suggesting" | "choice" | "select" | "range" | "calendar" | "group" | "toggle" | "file";
   /** Null if it cannot be read, or must not be. */
   value: string | null;
   isDisabled: boolean;
@@ -71,6 +73,8 @@ function kindAndValue(id: number): [FormControl["kind"], string | null] {
       "range",
       handles.flatMap((each) => (handles.includes(id) && each !== id ? [] : readSlider(each).value)).join(" to "),
     ];
+  if (!control.matches("form,fieldset,[role=listbox]") && holdsCalendar(shownElements(control)))
+    return ["calendar", shownDate(id)];
   const rating = readRating(id);
   if (rating) return ["choice", String(rating.value)];
   const toggles = control.matches(TOGGLES) ? [] : (readGroup(id)?.filter(({ kind }) => kind === "toggle") ?? []);
@@ -87,7 +91,7 @@ function kindAndValue(id: number): [FormControl["kind"], string | null] {
   const isDropdown = field.closest(DROPDOWNS) !== null && !field.matches("[list],[aria-haspopup=dialog]:read-write");
   if (isTyped && !isDropdown && hintsAtList(field))
     return [onlySearches(field) ? "choice" : "suggesting", fieldText(field)];
-  const isText = isTyped ? !isDropdown : field.matches("td,[role=gridcell],:has([role=spinbutton])");
+  const isText = isTyped ? !isDropdown : field.matches(`td,[role=gridcell],:has([role=spinbutton]),${INLINE_EDITS}`);
   return isText ? ["text", fieldText(field)] : ["choice", readChoice(id)?.values.join(", ") ?? null];
 }
 
