@@ -119,13 +119,14 @@ export async function dismissOverlays(progress: Progress, tab: Tab, blocking?: B
 
   async function press(overlay: Found, button: OverlayButton | undefined, done: string): Promise<boolean> {
     if (!button || !isFirst(overlay, button.label) || !(await click(overlay.world, button.id))) return false;
-    if (await leaves(overlay)) tab.note(`${done} ${quote(overlay.text)} with ${quote(button.label)}.`);
+    if (await leaves(overlay)) tab.note(`${done} ${quote(overlay.text, Infinity)} with ${quote(button.label)}.`);
     return true;
   }
 
   async function step(overlay: Found): Promise<boolean> {
     const { world, kind, decline, save, settings, close } = overlay;
     if (kind === "offer") return await press(overlay, close, "Closed");
+    if (kind === "toast") return await press(overlay, close, "Closed the message that was in the way,");
     if (await press(overlay, decline, "Declined the consent banner")) return true;
     if (isFirst({ ...overlay, text: "" }, "rules")) {
       const rule = await declineByRules(world);
@@ -177,7 +178,7 @@ async function isBehindModal(progress: Progress, target: Target): Promise<boolea
   return !isBlocked(found) && (found.count > 0 || found.isBehindModal === true);
 }
 
-/** Declines a consent banner if that is what keeps an action from its element. Says whether there was one. */
+/** Declines a consent banner, or closes a toast, if that is what keeps an action from its element. Says whether there was one. */
 export async function declineIfInTheWay(progress: Progress, target: Target): Promise<boolean> {
   const { tab } = target.frame;
   const blocking: Blocking = new Map();

@@ -1,5 +1,5 @@
 // `fillForm`: sets many controls by their names, each with the verb that suits it, and reads them all back.
-import { isBlocked } from "../core/blocked.ts";
+import { type Blocked, isBlocked } from "../core/blocked.ts";
 import { isError, kindOf, messageOf, WrongGuessError } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import { ISO_DATE } from "../core/shared/date-format.ts";
@@ -11,7 +11,7 @@ import { endReportWithLook, type Target } from "../query/resolve.ts";
 import { settle, settleIfNeeded } from "../tab/settle.ts";
 import type { PageElement } from "../tab/world.ts";
 import { stillThere } from "./driver.ts";
-import { ask } from "./gestures.ts";
+import { ask, clickOn } from "./gestures.ts";
 import { keepOnly } from "./toggle-group.ts";
 
 export type Verb = "fill" | "selectOption" | "setChecked" | "setInputFiles";
@@ -65,6 +65,7 @@ export class FormFiller {
   readonly #timeout: number;
   readonly #done = new Map<FormEntry, Done>();
   readonly #misses = new Map<FormEntry, string>();
+  readonly #opened = new Set<number>();
 
   constructor(progress: Progress, scope: Target, timeout: number) {
     this.#progress = progress;
@@ -131,6 +132,34 @@ export class FormFiller {
     }
   }
 
+  /** Opens the tab or the section that holds one of these controls. Says whether there was one. */
+  async #reveal(absent: FormEntry[]): Promise<boolean> {
+    const progress = this.#progress;
+    const root = await this.#findRoot();
+    if (isBlocked(root)) return false;
+    const world = root?.world ?? (await this.#scope.frame.world(progress));
+    const set = [...this.#done].flatMap(([{ name }, { element }]) =>
+      element.world.context === world.context ? { name, id: element.id } : [],
+    );
+    for (const { name, target } of absent) {
+      const section =
+        isBlocked(await findOne(progress, target)) && (await world.call("widgets.sectionWith", name, set, root?.id));
+      if (!section || this.#opened.has(section.id)) continue;
+      this.#opened.add(section.id);
+      await world.frame.tab.withInput(progress, () => clickOn(world.element(section.id)));
+      world.frame.tab.note(`${progress.title} opened ${quote(section.title, 60)} for ${quote(name)}`);
+      await this.#settle();
+      return true;
+    }
+    return false;
+  }
+
+  /** Undefined for the whole page. */
+  async #findRoot(): Promise<PageElement | Blocked | undefined> {
+    const scope = this.#scope;
+    return scope.steps.length > 0 || scope.root ? await findOne(this.#progress, scope) : undefined;
+  }
+
   /** The controls that no longer hold what they did, and how each has changed. */
   async #changed(): Promise<Map<FormEntry, string>> {
     const changed = new Map<FormEntry, string>();
@@ -156,7 +185,7 @@ export class FormFiller {
   /** Those of the scope, or else of the forms that were filled in. With none, all may hint at a name that was missed. */
   async #emptyRequired(hasAbsent: boolean): Promise<string[]> {
     const scope = this.#scope;
-    const root = scope.steps.length > 0 || scope.root ? await findOne(this.#progress, scope) : undefined;
+    const root = await this.#findRoot();
     if (isBlocked(root)) return [];
     if (root) return await root.world.call("widgets.emptyRequiredFields", root.id);
     const used = [...this.#done.values()].map(({ element }) => element).filter(({ world }) => world.isCurrent);
@@ -170,7 +199,8 @@ export class FormFiller {
   async fill(entries: FormEntry[]): Promise<void> {
     const progress = this.#progress;
     await this.#settle();
-    const absent = await this.#setAll(entries);
+    let absent = await this.#setAll(entries);
+    while (absent.length > 0 && (await this.#reveal(absent))) absent = await this.#setAll(absent);
     // One control may reset another, as a country does the region.
     const reset = [...(await this.#changed()).keys()];
     await this.#setAll(reset);

@@ -170,16 +170,26 @@ export async function stepTo(
   return value;
 }
 
-/** Escape would close a dialog around a field along with its pop-up. */
+/** Escape may close a dialog, or cancel an edit, along with the pop-up. */
 export async function closePopup(field: PageElement): Promise<void> {
   const { world, frame } = field;
   const dialogId = await ask(field, "dialogAround");
-  if (dialogId === null) return await press(field, "Escape");
-  if ((await field.call("takesTyping")) === true) return void (await field.call("blur"));
+  if (dialogId !== null && (await field.call("takesTyping")) === true) return void (await field.call("blur"));
+  const formId = dialogId ?? (await ask(field, "formAround"));
   await press(field, "Escape");
-  await settle(world.progress, frame.tab, { limitMs: REACTION_MS, staleAfterMs: REACTION_MS });
-  if ((await world.element(dialogId).call("isVisible")) !== true)
-    throw new Error(`${world.progress.title}: Escape closed its whole dialog, so what was entered there may be lost`);
+  if (formId === null || !world.canAnswer) return;
+  if (dialogId !== null) await settle(world.progress, frame.tab, { limitMs: REACTION_MS, staleAfterMs: REACTION_MS });
+  else await world.call("nextFrame");
+  const part = dialogId === null ? "form" : "dialog";
+  if ((await world.element(formId).call("isVisible")) !== true)
+    throw new Error(`${world.progress.title}: Escape closed its whole ${part}, so what was entered there may be lost`);
+}
+
+/** Clicks on nothing, right by the field, as a person does to close its pop-up. */
+export async function clickBeside(field: PageElement): Promise<void> {
+  const spot = await ask(field, "blankSpotBeside");
+  if (spot)
+    await tryPointer(field.world.element(spot.id), clickAction({}), { position: spot.position, force: true }, 0);
 }
 
 /** Whether a pop-up goes, for as long as the page is at work. */

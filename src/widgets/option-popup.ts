@@ -18,6 +18,7 @@ import type { PageElement } from "../tab/world.ts";
 import { waitForAnswer } from "./driver.ts";
 import {
   ask,
+  clickBeside,
   clickOn,
   closePopup,
   closes,
@@ -281,6 +282,8 @@ export class OptionPopup {
     if (hasRunCommand) return await goes();
     const ways = [() => closePopup(this.#field), () => this.#clickField(), () => this.#field.call("blur")];
     if (await this.#mayLoseDialog()) ways.unshift(...ways.splice(1, 1));
+    // Escape in a text field may cancel the edit of its whole form.
+    else if ((await this.#field.call("takesTyping")) === true) ways.unshift(() => clickBeside(this.#field));
     for (const tryToClose of ways) {
       await tryToClose();
       if (await goes()) break;

@@ -65,7 +65,7 @@ function knobOffset(track: Element, { left, width, height }: DOMRect): number | 
 
 function switchState(part: Element, box: DOMRect): boolean | undefined {
   const isTrack = box.width <= WIDEST_SWITCH_PX && box.width >= box.height * 1.5 && box.width <= box.height * 3;
-  if (!isTrack || part.textContent.trim()) return undefined;
+  if (!isTrack || box.height === 0 || part.textContent.trim()) return undefined;
   const style = getComputedStyle(part);
   const offset = knobOffset(part, box);
   if (offset !== undefined && parseFloat(style.borderTopLeftRadius) >= box.height / 3)

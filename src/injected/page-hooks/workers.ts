@@ -1,8 +1,10 @@
 // Notes when a worker owes the page an answer.
 import { asked, type Question } from "../../core/shared/polling.ts";
-import { addEventListener, now, Proxy, prototypeOf, SafeMap } from "./built-ins.ts";
+import { addEventListener, now, Proxy, prototypeOf, SafeMap, SafeWeakMap } from "./built-ins.ts";
 import { lastInputAt } from "./timers.ts";
 import { guarded, observe, onQuestion, tellIsolatedWorld } from "./wrap.ts";
+
+type Kind = typeof Worker | typeof SharedWorker;
 
 const { construct } = Reflect;
 /** A worker that has been silent for this long is forgotten, so that the page can let go of it. */
@@ -20,23 +22,37 @@ export function watchWorkers(): void {
     awaited.set(worker, { since, question });
   }
 
+  const ports = new SafeWeakMap<object, true>();
+  const onPost = (worker: unknown): void => expect(worker, asked(awaited.get(worker)?.question, now(), lastInputAt));
+  let watchesPorts = false;
+  function watchPort(port: object): void {
+    ports.set(port, true);
+    // Frameworks post to ports all the time, so a page without a shared worker is spared this.
+    if (!watchesPorts)
+      observe(prototypeOf("MessagePort"), "postMessage", (_, __, each) => ports.has(each as object) && onPost(each));
+    watchesPorts = true;
+  }
+
   const handler = {
     __proto__: null,
-    construct(target: typeof Worker, args: unknown[], newTarget: typeof Worker): Worker {
-      const worker = construct(target, args, newTarget) as Worker;
+    construct(target: Kind, args: unknown[], newTarget: Kind): Worker | SharedWorker {
+      const worker = construct(target, args, newTarget) as Worker | SharedWorker;
       guarded(() => {
-        expect(worker);
-        addEventListener(worker, "message", () => awaited.delete(worker));
-        addEventListener(worker, "error", () => awaited.delete(worker));
+        // A shared worker speaks through its port.
+        const channel = "port" in worker ? worker.port : worker;
+        if (channel !== worker) watchPort(channel);
+        expect(channel);
+        addEventListener(channel, "message", () => awaited.delete(channel));
+        addEventListener(worker, "error", () => awaited.delete(channel));
       });
       return worker;
     },
   };
-  window.Worker = new Proxy(Worker, handler);
+  window.Worker = new Proxy<typeof Worker>(Worker, handler);
   prototype.constructor = Worker;
-  observe(prototype, "postMessage", (_, __, worker) =>
-    expect(worker, asked(awaited.get(worker)?.question, now(), lastInputAt)),
-  );
+  observe(prototype, "postMessage", (_, __, worker) => onPost(worker));
+  const shared = prototypeOf("SharedWorker");
+  if (shared) shared.constructor = window.SharedWorker = new Proxy<typeof SharedWorker>(SharedWorker, handler);
   observe(prototype, "terminate", (_, __, worker) => awaited.delete(worker));
 
   onQuestion("workers", () => {

@@ -129,6 +129,9 @@ function isBlank(node: OutlineNode): boolean {
 function isTrim(node: OutlineNode, parent: OutlineNode, before: OutlineNode | undefined): boolean {
   const { role, name, text, states, children } = node;
   if (children || node.isCode || parent.role === "row") return false;
+  // A section may repeat its name as its heading, and as a link to itself.
+  const isTitle = role === "heading" || (role === "link" && !node.url);
+  if (isTitle && parent.role === "region" && name && name === parent.name && !states?.collapsed) return true;
   // A library draws a face beside the real `<select>`, which has the name and the options.
   const isAfterSelect = before?.role === "combobox" && before.children?.[0]?.role === "option";
   if (isAfterSelect && role === "combobox" && !states?.expanded && name === before.states?.value) return true;
@@ -205,6 +208,15 @@ function withoutLayout(node: OutlineNode): OutlineNode[] {
     const isSame = node.role === "listitem" ? !node.name : node.name === entry.name;
     if (isSame && isControl(entry)) return [Object.assign(entry, { states: { ...entry.states, ...node.states } })];
   }
+  const isHandle =
+    node.role === "clickable" && !node.name && !node.text && Object.keys(node.states ?? {}).join() === "draggable";
+  if (isHandle && content.length === 1 && isControl(content[0]!) && /^(link|clickable)$/.test(content[0]!.role))
+    return [Object.assign(content[0]!, { states: { ...content[0]!.states, ...node.states } })];
+  const isFrame = node.role === "combobox" && !node.states && !node.text && content.length === 1;
+  if (isFrame && content[0]!.role === "textbox" && content[0]!.name === node.name) return content;
+  const [group] = content.filter(({ role, name }) => role === "group" && name === node.name);
+  if (node.role === "region" && group?.children && !group.states && !group.text)
+    node.children = node.children.flatMap((child) => (child === group ? group.children! : child));
   if (node.role === "list" && isWrapper(node) && content.every(isControl)) return content;
   if (node.role === "tabpanel" && !node.name && !node.text && !node.states && node.id === undefined) return content;
   if (node.role === "row" && hadTable && isWrapper(node) && isBlank({ ...node, children: [] })) return content;

@@ -16,7 +16,11 @@ function uniqueIn(lines: Line[]): OutlineNode[] {
 function repeatedInRows(lines: Line[]): OutlineNode[] {
   const above = new Set<string>();
   return blocksOf(lines).flatMap((block) => {
-    if (!ITEM.test(block[0]!.node.role)) return repeatedInRows(block.slice(1));
+    const { role, parts = [] } = block[0]!.node;
+    // Each cell of a grid of plain elements may take clicks, and is known by its text.
+    const cells = parts.filter((part) => part.role === "clickable" && part.name && !part.states);
+    if (cells.length >= FEWEST_REPEATED) return uniqueIn(block).filter((node) => cells.includes(node));
+    if (!ITEM.test(role)) return repeatedInRows(block.slice(1));
     const names = namesIn(block);
     const repeated = uniqueIn(block).filter((node) => !isField(node) && above.has(node.name!));
     const hasOwnText = names.some((name) => !above.has(name));

@@ -7,7 +7,7 @@ import { findNeedlessRefs } from "./needless-refs.ts";
 
 /** A look of this size is left as it is. */
 const SHORT_LOOK = 600;
-/** Up to this size, a link that stands alone keeps its ref. */
+/** Up to this size, a control that stands alone keeps its ref. */
 const MEDIUM_LOOK = 1200;
 const FEWEST_IN_RUN = 3;
 /** A cut keeps or drops whole lines. */
@@ -19,6 +19,8 @@ const LONGEST_OPTIONS = 120;
 /** A clip has to save more than its mark takes. */
 const LEAST_CLIPPED = 30;
 const FEWEST_FORMATS = 6;
+const PRESSED = /^(link|button|clickable)$/;
+const MIXED = "controls";
 const IN_TOOLBAR = /^(toolbar|group|button|separator)$/;
 /** A placeholder that shows no example and no format. */
 const PROMPT = /^(enter|type|input) (the|an?|your) [a-z ]{1,25}$/i;
@@ -110,14 +112,19 @@ function joined(role: string, standsFor: Line[]): Line {
   return { depth, sign, standsFor, node: { role, parts, inView, repeated: node.repeated } };
 }
 
-/** Writes a toolbar or a menu as one line. */
-function joinRuns(lines: Line[]): Line[] {
+/** Writes a toolbar or a menu as one line. With `mixes`, links and buttons may share it. */
+function joinRuns(lines: Line[], mixes: boolean): Line[] {
+  const roleOf = (run: Line[]): string =>
+    run.every(({ node }) => node.role === run[0]!.node.role) ? `${run[0]!.node.role}s` : MIXED;
   const join = (run: Line[]): Line[] =>
     run.length < FEWEST_IN_RUN
       ? run
-      : [joined(`${run[0]!.node.role}s`, run.slice(0, MOST_IN_LINE)), ...join(run.slice(MOST_IN_LINE))];
-  const kindOf = (line: Line): unknown =>
-    isEntry(line.node) && !line.marks ? `${line.sign}${line.depth}${line.node.role}` : line;
+      : [joined(roleOf(run), run.slice(0, MOST_IN_LINE)), ...join(run.slice(MOST_IN_LINE))];
+  const kindOf = (line: Line): unknown => {
+    const { role, name, states } = line.node;
+    const isMixed = mixes && PRESSED.test(role) && name && !states?.type;
+    return isEntry(line.node) && !line.marks ? `${line.sign}${line.depth}${isMixed ? MIXED : role}` : line;
+  };
   return runsOf(lines, kindOf).flatMap(join);
 }
 
@@ -139,6 +146,7 @@ function foldFormatting(lines: Line[]): Line[] {
 
 /** A run of like controls within a line tells its role once. */
 function shareRoles({ role, parts = [] }: OutlineNode): void {
+  if (role === MIXED) return parts.forEach((part) => (part.writtenRole = ""));
   for (const run of runsOf(parts, (part) => (isEntry(part) ? part.role : part))) {
     if (run.length < FEWEST_IN_RUN) continue;
     for (const part of run) part.writtenRole = "";
@@ -220,12 +228,18 @@ export function tighten(
   for (const { node } of lines) membersOf(node).forEach(dropDetails);
   const folded = foldRows(lines);
   const reachedByName = findNeedlessRefs(page);
-  const tight = withoutBoxes(joinSentences(joinRuns(withoutLinkedLabels(foldFormatting(folded)))));
+  const mixes = isWholePage && sizeOf(folded) > MEDIUM_LOOK;
+  const tight = withoutBoxes(joinSentences(joinRuns(withoutLinkedLabels(foldFormatting(folded)), mixes)));
   for (const { node } of tight) shareRoles(node);
   dropRepeatedOptions(tight);
   if (isWholePage && sizeOf(tight) > SHORT_LOOK) clipTexts(tight);
   const isLong = isWholePage && sizeOf(tight) > MEDIUM_LOOK;
   for (const node of reachedByName)
-    if (node.writtenRole !== undefined || (node.role === "link" && (isLong || node.continuesCell))) delete node.id;
+    if (
+      node.writtenRole !== undefined ||
+      (isLong && isEntry(node)) ||
+      (node.role === "link" && (isLong || node.continuesCell))
+    )
+      delete node.id;
   return { lines: tight, needless: nodesOf(folded).difference(nodesOf(tight)) };
 }

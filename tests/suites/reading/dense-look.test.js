@@ -369,4 +369,39 @@ test.full("a look only counts a POST that searches, unless it fails", async ({ e
   assert.match(look, /Since the last look: POST \/lost\/search 404; 1 search request\n/);
 });
 
+test.full(
+  "a row of plain cells is a line, and a long look has refs only where a name is not enough",
+  async ({ ego, open }) => {
+    const cell = (text) => `<div style=flex:1;cursor:pointer>${text}</div>`;
+    const rows = repeat(
+      15,
+      (n) => `<div class=row style=display:flex>${[`Client ${n}`, "Oslo", `${n}.50`].map(cell).join("")}</div>`,
+    );
+    await open(`<div><a href=/a>Home</a><button>Reports</button><a href=/b>Help</a></div><h1>Clients</h1><div>${rows}</div>
+    <p>${"Some words. ".repeat(18)}</p><button>Save</button><h2>Others</h2><button>Edit</button><hr><button>Edit</button>${repeat(8, (n) => `<input aria-label="Field number ${n}">`)}`);
+    const lines = (await ego.value(() => page.look())).replace(/=\d+/g, "").split("\n");
+    for (const line of [
+      'controls: "Home" | "Reports" | "Help"',
+      'item: clickables: "Client 2" | "Oslo" | "2.50"',
+      'button "Save"',
+      'button "Edit" [ref]',
+    ])
+      assert.ok(lines.includes(line), lines.join("\n"));
+    assert.equal(await ego.value(() => page.control("Oslo", { in: "Client 2" }).count()), 1);
+  },
+);
+
+test.full("a look waits for a shared worker's answer", async ({ ego, open }) => {
+  const source =
+    "onconnect = ({ ports: [port] }) => (port.onmessage = () => setTimeout(() => port.postMessage('Saved'), 400))";
+  await open(`<button onclick=port.postMessage(1)>Save</button><h1 id=out></h1><script>
+    port = new SharedWorker(URL.createObjectURL(new Blob([${JSON.stringify(source)}]))).port;
+    port.onmessage = ({ data }) => (out.textContent = data)</script>`);
+  const look = await ego.value(async () => {
+    await page.control("Save").click();
+    return await page.look();
+  });
+  assert.match(look, /heading "Saved"/);
+});
+
 test.run();

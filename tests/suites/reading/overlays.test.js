@@ -99,4 +99,16 @@ test("a banner with no plain way to decline goes by the library's rules or its s
   assert.match(notes, /Left a consent banner that could not be declined/);
 });
 
+test.full("a toast that covers an action's element is closed, and a question is not", async ({ ego, open }) => {
+  const under = (role) => `<button onclick="document.title = 'saved'">Save</button>
+    <div role=${role} style="position:fixed;inset:0 0 auto;height:80px;background:white">The import failed
+    <button aria-label=Close onclick=parentNode.remove()>×</button></div>`;
+  await open(under("alert"));
+  const { value, notes } = await ego.report(`await page.control("Save").click(); return await page.title()`);
+  assert.equal(value, "saved");
+  assert.match(notes.join("\n"), /Closed the message that was in the way, "The import failed/);
+  await open(under("alertdialog"));
+  assert.match(await ego.failure(() => page.getByText("Save").click({ timeout: 1500 })), /covered/);
+});
+
 test.run();

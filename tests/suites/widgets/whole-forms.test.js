@@ -94,4 +94,94 @@ test.full("Enter after fillForm goes to its last field, unless a click came betw
   ]),
 );
 
+const field = (name) =>
+  `<label>${name} <input oninput="model[this.parentNode.parentNode.id + ' ${name}'] = value"></label>`;
+const tabs = (first, second) => `<div role=tablist>
+  <button type=button role=tab aria-controls=one>One</button>
+  <button type=button role=tab aria-controls=two onclick="one.hidden = true; two.hidden = false">Two</button></div>
+  <div id=one>${first.map(field).join("")}</div><div id=two hidden>${second.map(field).join("")}</div><script>model = {}</script>`;
+
+test.full(
+  "a field on another tab or in a folded section of its form is opened, and one of another form is not",
+  (context) =>
+    check(
+      context,
+      [
+        [
+          "a tab",
+          `<form>${tabs(["Name"], ["Role"])}</form>`,
+          () => page.fillForm({ Role: "Editor", Name: "Ada" }),
+          { "one Name": "Ada", "two Role": "Editor" },
+        ],
+        [
+          "a section",
+          `<details id=more><summary>Advanced</summary>${field("Port")}</details><script>model = {}</script>`,
+          () => page.fillForm({ Port: 80 }),
+          { "more Port": "80" },
+        ],
+        [
+          "signing up beside logging in",
+          tabs(["Email"], ["Email", "Nickname"]),
+          () => page.fillForm({ Email: "a@example.com", Nickname: "Ada" }),
+          { "one Email": "a@example.com" },
+          /"Nickname": there is no such control/,
+        ],
+      ],
+      [/opened "Two" for "Role"/, /opened "Advanced" for "Port"/],
+    ),
+);
+
+const CANCELLED_BY_ESCAPE = (closesBy) => `<div id=editor style=padding:20px><p><input aria-label=Title></p>
+  <input role=combobox aria-label=Colour onclick="popup.hidden = false">
+  <div id=popup role=listbox style=position:absolute hidden><div role=option>Red</div></div></div><script>
+  model = "open";
+  onkeydown = ({ key }) => key === "Escape" && (editor.hidden = model = "cancelled");
+  ${closesBy} = ({ target }) => target.matches("input") || (popup.hidden = true)</script>`;
+const CITIES = ["Oslo", "Bern", "Rome", "Cairo", "Paris"];
+
+test.full("fillForm does nothing else to a page than it says", (context) =>
+  check(context, [
+    [
+      "a button that sorts a table",
+      `<div><button onclick=draw(-1)>City</button></div><div id=rows style=position:relative></div><script>
+        (draw = (way) => (rows.innerHTML = ${JSON.stringify(CITIES)}.sort(() => way).map((city, at) =>
+          "<div onclick=model=innerText style=position:absolute;top:" + at * 20 + "px>" + city + "</div>").join("")))(1)</script>`,
+      () => page.fillForm({ City: "Bern" }),
+      null,
+      /a click showed no options/,
+    ],
+    [
+      "a form that Escape cancels",
+      CANCELLED_BY_ESCAPE("onclick"),
+      () => page.fillForm({ Colour: "Blue" }),
+      "open",
+      /no option/,
+    ],
+    [
+      "one whose list a click does not close",
+      CANCELLED_BY_ESCAPE("ondblclick"),
+      () => page.fillForm({ Colour: "Red" }),
+      "cancelled",
+      /Escape closed its whole form/,
+    ],
+    [
+      "a field that changes a task and a frame after it is left",
+      `<input aria-label=Code id=code><script>
+        const { port1, port2 } = new MessageChannel();
+        port2.onmessage = () => requestAnimationFrame(() => (code.value = model = "0"));
+        code.onblur = () => port1.postMessage(0)</script>`,
+      () => page.fillForm({ Code: "12" }),
+      "0",
+      /changed it to "0"|held "0"/,
+    ],
+    [
+      "text that turns into a field",
+      `<div><div>Note</div><div class=inline-edit tabindex=0 onclick="firstElementChild || (innerHTML = '<input onblur=done(this)>', firstChild.focus())">old</div></div>
+        <script>done = (input) => setTimeout(() => (input.parentNode.textContent = model = input.value))</script>`,
+      () => page.fillForm({ Note: "new" }),
+      "new",
+    ],
+  ]),
+);
+
 test.run();

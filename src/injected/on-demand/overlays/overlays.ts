@@ -21,7 +21,7 @@ export interface OverlayButton {
 
 export interface Overlay {
   id: number;
-  kind: "consent" | "offer";
+  kind: "consent" | "offer" | "toast";
   /** The start of its text. */
   text: string;
   decline?: OverlayButton;
@@ -33,7 +33,7 @@ export interface Overlay {
 export interface OverlaySearch {
   /** The document is in a frame that is itself an overlay. */
   isInOverlay: boolean;
-  /** Only a consent banner that is in an action's way: as a modal, or by covering the element `targetId`. */
+  /** Only a consent banner or a toast that is in an action's way: as a modal, or by covering the element `targetId`. */
   isForAction?: boolean;
   targetId?: number;
 }
@@ -41,6 +41,8 @@ export interface OverlaySearch {
 const BUTTONS = "button,a,summary,[role=button],input[type=button],input[type=submit],[onclick],[tabindex='0']";
 const TOGGLES = "input[type=checkbox],[role=switch],[role=checkbox]";
 const ALERTS = "[role=alert],[role=alertdialog]";
+const TOASTS = "[role=alert],[role=status],:is([class*=toast i],[class*=snackbar i]):has(button)";
+const LONGEST_TOAST = 200;
 const LONGEST_LABEL = 70;
 const LONGEST_OFFER = 800;
 const MOST_ELEMENTS = 1500;
@@ -141,6 +143,12 @@ class Layer {
     };
   }
 
+  /** Its text is told at length, since it may be the answer to an earlier step. */
+  asToast(): Overlay | undefined {
+    const close = this.#fields.length === 0 ? this.#close() : undefined;
+    return close && { id: idOf(this.element), kind: "toast", text: truncate(this.text, LONGEST_TOAST), close };
+  }
+
   asOffer(isBox: boolean): Overlay | undefined {
     const { element, text } = this;
     const turnDown = this.#find((label) => words.TURNS_DOWN.test(label));
@@ -189,6 +197,12 @@ function isInTheWay(layer: Element, targetId: number | undefined, modal: Element
   return isModal || isBackdrop || flatContains(layer, cover);
 }
 
+function toastOver(target: Element): Overlay | undefined {
+  const toast = elementOver(target)?.closest(TOASTS);
+  const isToast = toast && !flatContains(toast, target) && !toast.matches(DIALOGS) && !toast.querySelector(DIALOGS);
+  return isToast ? new Layer(toast).asToast() : undefined;
+}
+
 /** The overlays of this document, consent banners first, and the frames that may hold more. */
 export function findOverlays({ isInOverlay, isForAction, targetId }: OverlaySearch): {
   overlays: Overlay[];
@@ -207,6 +221,8 @@ export function findOverlays({ isInOverlay, isForAction, targetId }: OverlaySear
     const overlay = layer.asConsent() ?? (isForAction ? undefined : layer.asOffer(isBox));
     if (overlay) overlays.push(overlay);
   }
+  const toast = overlays.length === 0 && targetId !== undefined && toastOver(elementOf(targetId));
+  if (toast) overlays.push(toast);
   const frames = new DomCache(true).queryAll(document, "iframe,frame").filter(isOnScreen);
   return {
     overlays: overlays.sort((a, b) => a.kind.localeCompare(b.kind)),
@@ -215,10 +231,11 @@ export function findOverlays({ isInOverlay, isForAction, targetId }: OverlaySear
 }
 
 /** A box that goes on to its next step, or to its settings, has other text. */
-export function isGone({ id, text }: Overlay): boolean {
+export function isGone({ id, kind, text }: Overlay): boolean {
   const element = elementOf(id);
   const isShown = element === document.body || isOnScreen(element);
-  return !element.isConnected || !isShown || truncate(textOf(element, new DomCache(true)), 60) !== text;
+  const length = kind === "toast" ? LONGEST_TOAST : 60;
+  return !element.isConnected || !isShown || truncate(textOf(element, new DomCache(true)), length) !== text;
 }
 
 /** The purposes that are still allowed, and can be turned off. */

@@ -110,7 +110,12 @@ function dropRepeatedName(node: OutlineNode, children: OutlineNode[]): OutlineNo
 }
 
 /** The lines for an element. `inRow` leaves a cell for its row to lay out. */
-export function simplify(node: OutlineNode, content: OutlineNode[], inRow: boolean): OutlineNode[] {
+export function simplify(
+  node: OutlineNode,
+  content: OutlineNode[],
+  inRow: boolean,
+  isOneLine: () => boolean,
+): OutlineNode[] {
   let children = node.role === "row" ? joinCells(content) : withoutRepeatedLabels(content);
   if (node.name) {
     const datetime = node.id === undefined ? undefined : DATETIME.exec(allWords(children))?.[1];
@@ -121,8 +126,11 @@ export function simplify(node: OutlineNode, content: OutlineNode[], inRow: boole
   if (inRow && /cell$|header$/.test(node.role)) return [node];
   if (node.id === undefined && !node.name && !node.states) {
     if (children.length === 0) return SPEAKS_WHEN_EMPTY.test(node.role) ? [liftText(node)] : [];
+    // In a grid of plain elements, each cell of a row may take clicks.
+    const isRow = (): boolean =>
+      [...descendants(children)].filter(({ role }) => role === "clickable").length > 2 && isOneLine();
     const isItem =
-      node.role === "item" && children.length > 1 && children.some(hasRef) && children.some((each) => !hasRef(each));
+      node.role === "item" && children.length > 1 && children.some(hasRef) && (!children.every(hasRef) || isRow());
     const wrapsOne =
       children.length === 1 &&
       (node.role === "listitem" ? !isText(children[0]) : node.role === "row" && children[0]!.role === "table");

@@ -53,7 +53,12 @@ const FILE_INPUT = "input[type=file i]";
 const LONGEST_UPLOAD_LABEL = 30;
 /** About what a line costs beside its words. */
 const LINE_COST = 8;
+const TALLEST_LINE_PX = 60;
 const NEW_ROWS_FACTOR = 10;
+
+function isOneLine({ clientWidth, clientHeight }: Element): boolean {
+  return clientHeight < TALLEST_LINE_PX && clientWidth > clientHeight * 8;
+}
 
 export class Walk {
   /** The elements that were read and have no ref, but would need one if they had a listener. */
@@ -180,7 +185,7 @@ export class Walk {
     nameUnnamed(node, element, content);
     const isPlainBox = /^(item|list)$/.test(node.role) && !node.name && node.id === undefined;
     const group = isPlainBox && groupOfChoices(this.#page.names, element, content);
-    const nodes = group ? [group] : simplify(node, content, !!outer.inRow);
+    const nodes = group ? [group] : simplify(node, content, !!outer.inRow, () => isOneLine(element));
     if (outer.inRow) {
       const [before, after] = this.#paddingOf(element);
       const empty = (length: number): OutlineNode[] =>

@@ -39,12 +39,16 @@ const SEARCHES =
 /** To click one of these would do more than open a list. */
 const NO_DROPDOWNS =
   "textarea,:is(a[href]:not([href^='#']),button[type=submit]):not([aria-haspopup],[aria-expanded]),input:is([type=checkbox],[type=radio],[type=file],[type=submit])";
+const OPENS_LIST = "input,:read-write,[role=combobox],[aria-haspopup],[aria-expanded]";
+/** A dropdown may hide its value and its placeholder as it opens. */
+const MOST_REPLACED = 4;
 const NEAR_PX = 80;
 const WIDEST_PART_PX = 110;
 /** How many frames a list may take to draw the options that have come into view. */
 const DRAWING_FRAMES = 20;
 /** What a list says in place of options. */
-const NOTICE = /^(no (options?|results?|data|match(es)?|items?)\b|nothing found|(loading|searching)\W*$)/i;
+const NOTICE =
+  /^(no (options?|results?|data|match(es)?|items?)\b|no (\w+ ){1,2}found|nothing found|(loading|searching)\W*$)/i;
 
 let shownBefore = new Set<Element>();
 let scroller: Element | undefined;
@@ -123,6 +127,13 @@ function rowOf(holder: Element, within: Set<Element>): Element {
   );
 }
 
+/** A button may as well sort a table or turn a page, whose new lines take the place of others and are no options. */
+function arePopup(rows: Element[], field: Element, shown: Element[]): boolean {
+  const list = selfAndAncestors(rows[0]).find((each) => flatContains(each, rows.at(-1)));
+  if (!list || (rows.length > 1 && layerOf(list, field))) return true;
+  return [...shownBefore.difference(new Set(shown))].filter(ownText).length < MOST_REPLACED;
+}
+
 function findRows(field: Element, shown: Element[]): Map<Element, Element> {
   const lists = [...controlledBy(field), field];
   const isOpen = field.closest("[aria-expanded]")?.ariaExpanded === "true";
@@ -156,6 +167,7 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
   const appeared = new Set(shown.filter((each) => belongs(each, layers)));
   const box = boxOf(field);
   const rows = new Map<Element, Element>();
+  const redrawn = new Set([...shownBefore].flatMap((each) => (each.isConnected ? [] : ownText(each))));
   for (const holder of appeared) {
     if (
       !/[\p{L}\p{N}]/u.test(ownText(holder)) ||
@@ -177,10 +189,13 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
     const isInField = !floats && (meets(own, input) || (flatContains(box, holder) && own.bottom <= input.bottom + 4));
     const row = rowOf(holder, appeared);
     const isBeside = floats ?? [popup, flatParent(popup) ?? popup].find((each) => isNear(each, field, NEAR_PX));
+    // A toast or a bar may come up meanwhile, far from the field.
+    if (floats && floats.textContent.trim() === row.textContent.trim() && !isNear(floats, field, NEAR_PX)) continue;
     // A choice may bring further fields into the form, whose labels are no options.
-    if (isInField || !isBeside || (hasFloated && !floats)) continue;
+    if (isInField || !isBeside || (!floats && (hasFloated || redrawn.has(ownText(holder))))) continue;
     if (box.getBoundingClientRect().width > 0 && !rows.has(row)) rows.set(row, holder);
   }
+  if (!field.matches(OPENS_LIST) && !arePopup([...rows.keys()], field, shown)) return new Map();
   hasFloated ||= rows.size > 1 && rows.values().every((holder) => layerOf(holder, field));
   return rows;
 }
