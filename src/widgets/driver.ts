@@ -5,7 +5,7 @@ import { findOne, type Target } from "../query/resolve.ts";
 import { waitForParser } from "../tab/navigation.ts";
 import { networkWork, settle } from "../tab/settle.ts";
 import type { PageElement } from "../tab/world.ts";
-import { pollFrames, REACTION_MS } from "./gestures.ts";
+import { LostEntriesError, pollFrames, REACTION_MS } from "./gestures.ts";
 
 /** How long the page may take to answer a change. */
 const ANSWER_MS = 2000;
@@ -154,7 +154,9 @@ export async function writeValue<Value>(
     if (!(error instanceof Error) || !field.world.canAnswer || field.world.progress.timedOut) throw error;
     const outcome = await leave(field, widget)
       .then(() => putBack(field, widget, before))
-      .catch(() => " It may have been left changed.");
+      .catch((other: unknown) =>
+        other instanceof LostEntriesError ? other.message : " It may have been left changed.",
+      );
     if (outcome) error.message += `\n${outcome.trim()}`;
     throw error;
   }

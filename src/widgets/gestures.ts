@@ -170,6 +170,8 @@ export async function stepTo(
   return value;
 }
 
+export class LostEntriesError extends Error {}
+
 /** Escape may close a dialog, or cancel an edit, along with the pop-up. */
 export async function closePopup(field: PageElement): Promise<void> {
   const { world, frame } = field;
@@ -182,7 +184,9 @@ export async function closePopup(field: PageElement): Promise<void> {
   else await world.call("nextFrame");
   const part = dialogId === null ? "form" : "dialog";
   if ((await world.element(formId).call("isVisible")) !== true)
-    throw new Error(`${world.progress.title}: Escape closed its whole ${part}, so what was entered there may be lost`);
+    throw new LostEntriesError(
+      `${world.progress.title}: Escape closed its whole ${part}, so what was entered there may be lost`,
+    );
 }
 
 /** Clicks on nothing, right by the field, as a person does to close its pop-up. */

@@ -23,7 +23,7 @@ export function formAround(id: number): number | null {
 export function blankSpotBeside(id: number): { id: number; position: Point } | null {
   const box = boxOf(elementOf(id));
   const formId = formAround(id);
-  if (formId === null || box.closest(TAKES_CLICKS)) return null;
+  if (formId === null || box.parentElement?.closest(TAKES_CLICKS)) return null;
   const { left, right, top, bottom } = box.getBoundingClientRect();
   const points = [
     { x: right - GAP_PX, y: top - GAP_PX },
