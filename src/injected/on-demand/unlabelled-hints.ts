@@ -15,7 +15,7 @@ const ICON_CLASS =
 const GENERATED = /^(ext-(gen|comp-)|ember|mui-|radix-|react-aria|headlessui-|yui_|gwt-uid-|:r|«r|_r_)/;
 /** These only lay a control out, or are generated. */
 const UTILITY_CLASS =
-  /^-?([pm][xytrbl]?|[wh]|gap|size|(max|min)-[wh])-[\d[]|^(text|font|rounded|items|justify|shadow)(-|$)|^(inline-)?flex$|^css-|:/;
+  /^-?([pm][xytrbl]?|[wh]|gap|size|(max|min)-[wh])-[\d[]|^(text|font|rounded|items|justify|shadow)(-|$)|^(inline-)?flex$|^css-|^e(?=.*\d)[a-z\d]{7,9}$|:/;
 const LONGEST_HINT = 30;
 const MOST_CHIPS = 30;
 const ICON_STYLE =

@@ -24,6 +24,8 @@ const LONGEST_TOGGLE_CAPTION = 150;
 /** Room for a line of help between a caption and the field below it. */
 const ABOVE_PX = 48;
 
+const TALLEST_TOOLBAR_PX = 130;
+const EDITORS = "textarea,[contenteditable]:not([contenteditable=false])";
 const TITLE_PX = 20;
 const BOUNDARIES = "body,main,form,li,dialog,[role=dialog],table:has(tr+tr)";
 const NOT_BARE_TEXT = "[placeholder],[type=checkbox],[type=radio],[type=file]";
@@ -88,6 +90,17 @@ function holdsOtherField(wrapper: Element, field: Element): boolean {
     .some((each) => !each.contains(field) && !field.contains(each) && isVisible(each));
 }
 
+/** An editor's row of buttons stands between it and its caption. */
+function toolbarOf(field: Element): Element | undefined {
+  if (!field.matches(EDITORS)) return undefined;
+  const bar = selfAndAncestors(field, MOST_LEVELS).find((each) => each.previousElementSibling?.querySelector("button,[role=button]"))
+    ?.previousElementSibling;
+  if (!bar || bar.querySelectorAll("button,[role=button]").length < 3 || bar.querySelector(EDITORS)) return undefined;
+  const { bottom, height } = bar.getBoundingClientRect();
+  const gap = field.getBoundingClientRect().top - bottom;
+  return height < TALLEST_TOOLBAR_PX && gap > -2 && gap < ABOVE_PX ? bar : undefined;
+}
+
 /** A select on the line of a bare text field says how to take its text, as an operator or a country code does. */
 function sharesCaption(field: Element, other: Element): boolean {
   if (other.localName !== "select" || !field.matches("input,textarea") || field.matches(NOT_BARE_TEXT)) return false;
@@ -118,6 +131,9 @@ export class Captions {
   of(field: Element, kind: CaptionKind, hasPlaceholder = false): Caption | undefined {
     const label = this.#labelOfWrapper(field);
     if (label) return { text: label, isMarked: true };
+    const toolbar = kind === "field" ? toolbarOf(field) : undefined;
+    const overToolbar = toolbar && this.of(toolbar, kind, hasPlaceholder);
+    if (overToolbar) return overToolbar;
     const cell = field.closest(CELLS);
     const headers = cell ? this.#headersAbove(cell) : [];
     const fillsCell = headers.length > 0 && this.#cache.text(cell!).trim() === "";
