@@ -79,3 +79,6 @@ export function remedyFor(reason: string): string {
 
 /** A locator or a label fits several things, or no option. As after a miss, the report then ends with a look. */
 export class WrongGuessError extends Error {}
+
+/** A few controls have the name that was given. The page would add nothing to the choice between them. */
+export class NamesakesError extends WrongGuessError {}

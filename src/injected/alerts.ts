@@ -5,6 +5,8 @@ import { signal } from "./signals.ts";
 
 const ALERTS =
   "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive],[class*=toast i],[class*=snackbar i]";
+/** A live region with one of these is a part of the page. */
+const SECTIONS = "h1,h2,table,[role=grid],button~button~button";
 const PROGRESS = /^(loading|saving|updating|searching|please wait)\b.{0,30}$/i;
 /** A longer live region is a part of the page. */
 const LONGEST_TEXT = 300;
@@ -36,7 +38,8 @@ export function reportAlerts(): string[] {
       continue;
     // Of a container of toasts, each counts by itself.
     if (element.role !== "alert" && element.querySelector("[role=alert],[role=status]")) continue;
-    const text = visibleText(element);
+    const isSection = !element.matches("[role=alert],[role=status]") && element.querySelector(SECTIONS) !== null;
+    const text = isSection ? "" : visibleText(element);
     if (!/\p{L}/u.test(text) || text.length > LONGEST_TEXT) continue;
     now.set((outer = element), text);
     // A status that is rewritten is still there, so only its last text counts.

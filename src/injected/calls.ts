@@ -31,6 +31,7 @@ export {
   idleTime,
   isAtRest,
   pendingWork,
+  isYetToBeDrawn,
   queuedTasks,
   slowWork,
   timersDueInMs,

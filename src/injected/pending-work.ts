@@ -82,6 +82,18 @@ export function pendingWork({ withTransitions = true, graceMs = 0, answeredAt = 
   return ages.length > 0 ? { what: SPINNER_WORK, ageMs: Math.min(...ages) } : busyRegion();
 }
 
+/** It has a script from a file, and nothing to see. */
+export function isYetToBeDrawn(): boolean {
+  const { body } = document;
+  if (!body || body.getElementsByTagName("*").length > 50 || !document.querySelector("script[src]")) return false;
+  const hasOwnContent = (each: Element): boolean =>
+    each.matches("canvas,iframe,input,video") || each.localName.includes("-");
+  return (
+    body.innerText.trim() === "" &&
+    ![...body.querySelectorAll("*")].some((each) => hasOwnContent(each) && each.clientHeight > 0)
+  );
+}
+
 /** Lets a frame pass, and the timers that are overdue. Says whether the content changed meanwhile. */
 export async function changesInAFrame(): Promise<boolean> {
   let hasChanged = false;

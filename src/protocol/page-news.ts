@@ -51,10 +51,10 @@ export class PageNews {
     this.#items = this.#items.filter(({ key }) => !keys.includes(key));
   }
 
-  onRequest(key: string, request: OpenRequest, { lastInputAt }: PageWork): void {
+  onRequest(key: string, request: OpenRequest, { lastInputAt }: PageWork, isWrite: boolean): void {
     const { method, url, type = "", startedAt } = request;
     request.isPagesOwn = !request.isPrompted && this.#ownKeys.includes(request.key ?? "");
-    if (!WRITES.test(method) || !/^(Document|XHR|Fetch)$/.test(type)) return;
+    if (!isWrite || !/^(Document|XHR|Fetch)$/.test(type)) return;
     const followsAnswer = startedAt - this.#answeredAt < REACTION_MS * 3;
     const isCaused = startedAt - lastInputAt < CAUSE_MS || followsAnswer;
     // A batch of writes repeats itself as a poll does, but without a pause.

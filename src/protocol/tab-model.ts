@@ -1,6 +1,7 @@
 import { type PageSignal, SIGNAL_BINDING } from "../core/shared/page-signal.ts";
 import { ISOLATED_WORLD } from "./messages.ts";
-import { PageNews, type PageNewsState } from "./page-news.ts";
+import { PageNews, type PageNewsState, WRITES } from "./page-news.ts";
+import { effectiveMethod } from "./reads.ts";
 import { type OpenRequest, PageWork, type PageWorkState } from "./page-work.ts";
 import type { CdpEvent, Protocol } from "./types.ts";
 
@@ -214,7 +215,7 @@ export class TabModel {
         };
         this.inFlight.set(params.requestId, open);
         this.work.onRequest(open, request.postData ?? "", this.inFlight.values());
-        return this.news.onRequest(params.requestId, open, this.work);
+        return this.news.onRequest(params.requestId, open, this.work, WRITES.test(effectiveMethod(request)));
       }
       case "Runtime.bindingCalled": {
         if (params.name !== SIGNAL_BINDING || !params.payload.startsWith('{"alert"')) return;

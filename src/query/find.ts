@@ -2,7 +2,7 @@
 import { ignoreContextLost } from "../cdp/errors.ts";
 import { settlesWithin } from "../core/duration.ts";
 import { type Blocked, isBlocked } from "../core/blocked.ts";
-import { WrongGuessError } from "../core/errors.ts";
+import { NamesakesError, WrongGuessError } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import type { ControlStep, Step } from "../core/selectors/locator-steps.ts";
 import type { ElementCall } from "../injected/element-calls.ts";
@@ -40,6 +40,7 @@ export interface Absent extends Blocked {
 /** The matches, with the steps that ran in their document. */
 type Found = (Matches & { steps: Step[]; isBehindModal?: boolean }) | Absent;
 
+const MOST_PLAIN_CHOICES = 3;
 const FRAME_PATIENCE_MS = 3000;
 export const NO_MATCH: Absent = { blocked: "found no match", absent: true };
 const NO_FRAME: Absent = { blocked: "found no iframe to look in", absent: true };
@@ -81,7 +82,10 @@ async function theOnly(progress: Progress, matches: Matches, first?: ElementCall
     );
   const { describeAmbiguity } = await import("./diagnosis/at-once.ts");
   const headline = `${progress.title}: strict mode violation: it matches ${matches.count} elements`;
-  throw new WrongGuessError([headline, ...(await describeAmbiguity(matches))].join("\n"));
+  const message = [headline, ...(await describeAmbiguity(matches))].join("\n");
+  throw matches.areNamesakes && matches.count <= MOST_PLAIN_CHOICES
+    ? new NamesakesError(message)
+    : new WrongGuessError(message);
 }
 
 /** One look, through all the frames that the steps enter. */
@@ -177,7 +181,8 @@ async function findControl(
     [{ kind: "elements", ids: own.map(({ id }) => id) }, ...rest.slice(nth === undefined ? 0 : 1)],
   ]);
   const found = await findInOneOf(lookup, places, true);
-  return isBlocked(found) ? found : { ...found, isControl: true, isBehindModal: covered.length > 0 };
+  const areNamesakes = chosen.every(({ name }) => "text" in step.name && name === step.name.text);
+  return isBlocked(found) ? found : { ...found, isControl: true, areNamesakes, isBehindModal: covered.length > 0 };
 }
 
 /** Runs steps in several frames, of which only one may have matches. With `sumsCounts`, a count may span them. */

@@ -9,6 +9,8 @@ export interface Matches extends QueryResult {
   world: World;
   /** They were found by `control`. */
   isControl?: boolean;
+  /** They all have the very name that was given. */
+  areNamesakes?: boolean;
 }
 
 export async function ask(world: World, request: QueryRequest): Promise<Matches> {

@@ -8,6 +8,7 @@ import { readDocument, readOutline } from "./snapshot/read.ts";
 export interface FoundControl {
   world: World;
   id: number;
+  name?: string;
 }
 
 /** All that a step could mean in one document. */
@@ -25,6 +26,8 @@ export async function findControls(
   const { nodes, worlds } = await readOutline(world, { named, scopeIds });
   const all = [...descendants(nodes)].filter(({ role }) => role !== "iframe");
   const best = all.reduce((least, { rank }) => Math.min(least, rank!), Infinity);
-  const found = all.filter(({ rank }) => rank === best).map((node) => ({ world: worlds.get(node)!, id: node.id! }));
+  const found = all
+    .filter(({ rank }) => rank === best)
+    .map((node) => ({ world: worlds.get(node)!, id: node.id!, name: node.name }));
   return best < BEHIND_MODAL ? { reachable: found, covered: [] } : { reachable: [], covered: found };
 }

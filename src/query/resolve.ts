@@ -1,7 +1,7 @@
 // Waits for a locator's elements, and explains it if they do not come.
 import { ContextLostError } from "../cdp/errors.ts";
 import { type Blocked, isBlocked, NAVIGATING, NOT_VISIBLE } from "../core/blocked.ts";
-import { WrongGuessError } from "../core/errors.ts";
+import { NamesakesError, WrongGuessError } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
 import type { ElementCall } from "../injected/element-calls.ts";
 import { watchIdleness } from "../tab/idle.ts";
@@ -55,7 +55,7 @@ export function keepTrying<T>(
       return result;
     } catch (error) {
       if (error instanceof ContextLostError) return NAVIGATING;
-      if (error instanceof WrongGuessError) endReportWithLook(progress, tab);
+      if (error instanceof WrongGuessError && !(error instanceof NamesakesError)) endReportWithLook(progress, tab);
       throw error;
     }
   });

@@ -1,5 +1,6 @@
 import { quote, truncate } from "../core/text.ts";
 import { CAUSE_MS, WRITES } from "../protocol/page-news.ts";
+import { effectiveMethod } from "../protocol/reads.ts";
 import { type Exchange, type NetworkEventName, shortAddress } from "./network.ts";
 
 interface Write {
@@ -49,7 +50,7 @@ export class WriteLog {
     const { type, request, response, end } = exchange;
     const isCaused = causes.some((tab) => Date.now() < (this.#causedUntil.get(tab) ?? 0));
     if (name === "request" && isCaused && /^(Document|XHR|Fetch)$/.test(type))
-      this.#ofExchange.set(exchange, this.add(request.method, request.url, this.#step, exchange.id));
+      this.#ofExchange.set(exchange, this.add(effectiveMethod(request), request.url, this.#step, exchange.id));
     const write = this.#ofExchange.get(exchange);
     if (!write || name === "request") return;
     write.isPagesOwn ||= isPagesOwn && write.step !== undefined;

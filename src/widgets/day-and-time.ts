@@ -24,8 +24,7 @@ export async function fillDayAndTime(
     throw new Error(`${field.world.progress.title}: it has no time. The day is set, and it shows ${quote(shown)}.`);
   if (keepsText(shown, text)) return undefined;
   return await fillTime(field, target, `${day} ${time}`, true).catch((error: unknown) => {
-    if (isError(error))
-      error.message = error.message.replace(/Its value is as it was|$/m, "The day is set, and the time is as it was");
+    if (isError(error)) error.message = `${error.message.replace("Its value is", "Its time is")}\nThe day is set.`;
     throw error;
   });
 }

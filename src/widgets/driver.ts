@@ -19,6 +19,8 @@ export interface Reading<Value> {
   leave?(): Promise<boolean>;
   /** For one that cannot simply write what it has read. */
   restore?(before: Value): Promise<unknown>;
+  /** What it shows now in place of its old text, for one whose `read` may not understand that. */
+  leftover?(): Promise<string | undefined>;
   isSame(shown: Value, wanted: Value): boolean;
   describe(value: Value): string;
   /** Says what went wrong, in place of the usual words. */
@@ -77,6 +79,8 @@ async function putBack<Value>(field: PageElement, widget: Reading<Value>, before
     now = await widget.read();
     if (hasChanged(now)) return ` It now shows ${widget.describe(now)}.`;
   }
+  const leftover = await widget.leftover?.();
+  if (leftover) return ` It now shows ${leftover}.`;
   return now === undefined ? " It may have been left changed." : "";
 }
 

@@ -311,13 +311,23 @@ class DropdownWidget implements Widget<Wanted[]> {
     // Some fields make a value of any text that is left in them.
     if (this.#isSearching && (await this.#look())?.typed === this.#popup.queries.at(-1))
       await retype(this.#field.world.element(this.#popup.searchId!), this.#before!.typed);
+    // A search field that a button has shown may stay, and go on filtering the page.
+    const search =
+      this.#isSearching && this.#popup.searchId !== undefined && this.#field.world.element(this.#popup.searchId);
     this.#isSearching = false;
+    if (search && search.id !== this.#field.id && !this.#before!.typed && (await search.call("isVisible")) === true)
+      await retype(search, "");
     const wasOpen = await this.#popup.close(this.#clicked.at(-1)?.option.isCommand);
     // Until it is left, an input shows what was typed, whether or not the page took it. Chips may be taken only then.
     const { typed = "", chips = [] } = (await this.#look()) ?? {};
     const field = typed !== "" || chips.length > 0 ? await stillThere(this.#field, this.#target) : undefined;
     const hasLeft = field !== undefined && (await ask(field, "leaveWidget"));
     return wasOpen || hasLeft;
+  }
+
+  async leftover(): Promise<string | undefined> {
+    const texts = this.#clicked.length > 0 ? ((await this.#look())?.texts ?? []) : [];
+    return texts.some((text) => !this.#before!.texts.includes(text)) ? quote(texts.join(" ")) : undefined;
   }
 
   async restore(): Promise<void> {

@@ -1,4 +1,5 @@
 // Sets a time in a picker: from its list, by typing, or part by part in its pop-up.
+import { changeInPage } from "../actions/forms.ts";
 import { clickAction, tryPointer } from "../actions/pointer.ts";
 import type { Blocked } from "../core/blocked.ts";
 import { ISO_DAY_AND_TIME, SHOWN_TIME, showsDays } from "../core/shared/date-format.ts";
@@ -23,15 +24,22 @@ function isOpen({ options, inputIds }: OptionList): boolean {
   return options.length > 1 || inputIds.length > 1;
 }
 
-/** The pop-up of a field that takes no typing has an input or a column for each part. */
+async function setPart(input: PageElement, part: string): Promise<unknown> {
+  if ((await input.call("takesTyping")) === true) return await retype(input, part);
+  const pattern = { source: `^0?${Number(part)}$`, flags: "" };
+  return await changeInPage(input, () => input.call("selectOptions", [{ pattern }], true));
+}
+
+/** The pop-up of a field that takes no typing has an input, a select or a column for each part. */
 async function pickParts(field: PageElement, time: string): Promise<undefined> {
   const { world } = field;
   const { options, inputIds } = await readPopup(field);
-  const hasPeriod = /m$/i.test(time) || options.some(({ label }) => PERIOD.test(label));
+  const hasHours = inputIds.length > 1 && (await ask(world.element(inputIds[0]!), "greatestNumber")) > 12;
+  const hasPeriod = (/m$/i.test(time) && !hasHours) || options.some(({ label }) => PERIOD.test(label));
   const { hour, minute, second, period } = partsOfTime(time, hasPeriod);
   for (const [index, part] of [hour, minute, second].entries()) {
     if (inputIds.length > 1) {
-      if (part && index < inputIds.length) await retype(world.element(inputIds[index]!), part);
+      if (part && index < inputIds.length) await setPart(world.element(inputIds[index]!), part);
       continue;
     }
     const numbers = (await readPopup(field)).options.filter(({ label }) => /^\d\d?$/.test(label));
@@ -88,7 +96,11 @@ export async function fillTime(
       const [time = ""] = SHOWN_TIME.exec(written) ?? [];
       await ask(field, "beginChoosing", true);
       await open();
-      const { options } = await readPopup(field);
+      let opened = await readPopup(field);
+      // Only a button beside the field may open it.
+      const buttonId = types || isOpen(opened) ? undefined : (await ask(field, "beginPicking")).surfaceIds[1];
+      if (buttonId !== undefined && (await clickOn(field.world.element(buttonId)))) opened = await readPopup(field);
+      const { options } = opened;
       hasParts = options.filter(({ label }) => label === "00").length > 0;
       const listed = options.find(({ label }) => /^\d+:/.test(label) && keepsText(label, time, label));
       const isPicked = listed && (!types || time === written) && (await clickOn(field.world.element(listed.id)));

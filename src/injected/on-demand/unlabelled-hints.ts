@@ -44,7 +44,9 @@ export function iconName(element: Element): string | undefined {
     return (
       ligatureOf(each) ??
       attribute(each, "data-icon") ??
-      (each.localName.endsWith("icon") ? (attribute(each, "name") ?? attribute(each, "icon")) : undefined)
+      (each.localName.endsWith("icon")
+        ? (attribute(each, "name") ?? attribute(each, "icon") ?? attribute(each, "shape"))
+        : undefined)
     );
   };
   // Of "ui-icon ui-icon-close", the first only names the library.

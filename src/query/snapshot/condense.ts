@@ -129,6 +129,8 @@ function isBlank(node: OutlineNode): boolean {
 function isTrim(node: OutlineNode, parent: OutlineNode, before: OutlineNode | undefined): boolean {
   const { role, name, text, states, children } = node;
   if (children || node.isCode || parent.role === "row") return false;
+  // The outline of a field may be a `<fieldset>`, with a gap for its label.
+  if (role === "group" && !text && (states?.["aria-hidden"] ?? (name && name === before?.name))) return true;
   // A section may repeat its name as its heading, and as a link to itself.
   const isTitle = role === "heading" || (role === "link" && !node.url);
   if (isTitle && parent.role === "region" && name && name === parent.name && !states?.collapsed) return true;
@@ -205,7 +207,7 @@ function withoutLayout(node: OutlineNode): OutlineNode[] {
   const isControl = ({ id, children }: OutlineNode): boolean => id !== undefined && !children;
   if (/^(listitem|menuitem|treeitem)$/.test(node.role) && !node.text && content.length === 1) {
     const [entry] = content as [OutlineNode];
-    const isSame = node.role === "listitem" ? !node.name : node.name === entry.name;
+    const isSame = node.name === entry.name || (node.role === "listitem" && !node.name);
     if (isSame && isControl(entry)) return [Object.assign(entry, { states: { ...entry.states, ...node.states } })];
   }
   const isHandle =

@@ -1,6 +1,6 @@
 // Shortens a long look by what an agent seldom needs. A clipped text says so.
 import { isToggle, ITEM, membersOf, type OutlineNode } from "../../core/shared/outline.ts";
-import { truncate } from "../../core/text.ts";
+import { plural, truncate } from "../../core/text.ts";
 import { blocksOf, type Line, nodesOf, parentsOf, quoted, sizeOf } from "./format.ts";
 import { ENTRY, foldRows, isField, membersIn, runsOf } from "./fold.ts";
 import { findNeedlessRefs } from "./needless-refs.ts";
@@ -8,7 +8,7 @@ import { findNeedlessRefs } from "./needless-refs.ts";
 /** A look of this size is left as it is. */
 const SHORT_LOOK = 600;
 /** Up to this size, a control that stands alone keeps its ref. */
-const MEDIUM_LOOK = 1200;
+const MEDIUM_LOOK = 900;
 const FEWEST_IN_RUN = 3;
 /** A cut keeps or drops whole lines. */
 const MOST_IN_LINE = 25;
@@ -21,6 +21,7 @@ const LEAST_CLIPPED = 30;
 const FEWEST_FORMATS = 6;
 const PRESSED = /^(link|button|clickable)$/;
 const MIXED = "controls";
+const FEWEST_FOOTER_LINKS = 10;
 const IN_TOOLBAR = /^(toolbar|group|button|separator)$/;
 /** A placeholder that shows no example and no format. */
 const PROMPT = /^(enter|type|input) (the|an?|your) [a-z ]{1,25}$/i;
@@ -66,7 +67,9 @@ function isLabelOf(neighbours: (OutlineNode | undefined)[], { role, name }: Outl
   // A checkbox that selects a row is only named after the row's link.
   const isSame = (field: OutlineNode): boolean =>
     field.name?.replace(/:$/, "") === name!.replace(/:$/, "") && !(isToggle(field) && field.caption);
-  return /^(link|text)$/.test(role) && !!name && neighbours.some((each) => each && isField(each) && isSame(each));
+  return (
+    /^(link|text|clickable)$/.test(role) && !!name && neighbours.some((each) => each && isField(each) && isSame(each))
+  );
 }
 
 /** Of the links to help that follow each field, the first two show that there are such. */
@@ -140,6 +143,22 @@ function foldFormatting(lines: Line[]): Line[] {
     const formats = [/^bold\b/i, /^italic\b/i].every((word) => names.some((name) => word.test(name)));
     if (!isToolbar || !formats || names.length < FEWEST_FORMATS || first.sign) return [first, ...foldFormatting(rest)];
     const written = `toolbar: … ${names.length} buttons that format, from ${quoted(names[0]!)} to ${quoted(names.at(-1)!)}`;
+    return { depth: first.depth, node: { role: "text", inView: first.node.inView }, written, standsFor: block };
+  });
+}
+
+/** A site's footer of many links, of which `control` finds any. */
+function foldFooter(lines: Line[]): Line[] {
+  return blocksOf(lines).flatMap((block) => {
+    const [first, ...rest] = block as [Line, ...Line[]];
+    const links = membersIn(rest).filter(({ role, name }) => role === "link" && name);
+    const isOnlyLinks = membersIn(rest).every(
+      ({ role, id, unread }) =>
+        (role === "link" && !unread) || (id === undefined && !unread && !/^(alert|status)$/.test(role)),
+    );
+    if (first.node.role !== "contentinfo" || first.sign || links.length < FEWEST_FOOTER_LINKS || !isOnlyLinks)
+      return block;
+    const written = `contentinfo: … ${plural(rest.length, "line")}, with ${links.length} links from ${quoted(links[0]!.name!)} to ${quoted(links.at(-1)!.name!)}`;
     return { depth: first.depth, node: { role: "text", inView: first.node.inView }, written, standsFor: block };
   });
 }
@@ -226,10 +245,10 @@ export function tighten(
 ): { lines: Line[]; needless: Set<OutlineNode> } {
   if (sizeOf(lines) <= SHORT_LOOK) return { lines: foldRows(lines), needless: new Set() };
   for (const { node } of lines) membersOf(node).forEach(dropDetails);
-  const folded = foldRows(lines);
+  const isCrowded = isWholePage && sizeOf(foldRows(lines)) > MEDIUM_LOOK;
+  const folded = foldRows(isCrowded ? foldFooter(lines) : lines);
   const reachedByName = findNeedlessRefs(page);
-  const mixes = isWholePage && sizeOf(folded) > MEDIUM_LOOK;
-  const tight = withoutBoxes(joinSentences(joinRuns(withoutLinkedLabels(foldFormatting(folded)), mixes)));
+  const tight = withoutBoxes(joinSentences(joinRuns(withoutLinkedLabels(foldFormatting(folded)), isCrowded)));
   for (const { node } of tight) shareRoles(node);
   dropRepeatedOptions(tight);
   if (isWholePage && sizeOf(tight) > SHORT_LOOK) clipTexts(tight);

@@ -404,4 +404,42 @@ test.full("a look waits for a shared worker's answer", async ({ ego, open }) => 
   assert.match(look, /heading "Saved"/);
 });
 
+test.full("a look leaves out a GraphQL query, and tells of a mutation", async ({ ego, open }) => {
+  const send = (path, query) =>
+    `fetch("${path}", { method: "POST", body: JSON.stringify({ query: "${query} { id }" }) })`;
+  await open(
+    `<button>Go</button><script>onclick = () => ${send("/hello", "query Me")}.then(() => ${send("/orders", "mutation")})</script>`,
+  );
+  const look = await ego.value(async () => {
+    await page.control("Go").click();
+    return await page.look();
+  });
+  assert.match(look, /^Since the last look: POST \/orders 201$/m);
+});
+
+test.full("a look waits for an application that has drawn nothing yet", async ({ ego, server }) => {
+  const url = server.page(`<div id=root></div><script src=/hello></script><script>
+    setTimeout(() => (root.textContent = "Ready"), 1100)</script>`);
+  const look = await ego.value(async (address) => {
+    await page.goto(address);
+    return await page.look();
+  }, url);
+  assert.match(look, /Ready/);
+});
+
+test.full("an icon's copy of a name, a field's outline and a footer's links take no room", async ({ ego, open }) => {
+  await open(`<a href=/a><svg role=img aria-label=Orders width=9 height=9></svg> Orders</a><p>${"Some words. ".repeat(18)}
+    <div><input aria-label=Email><fieldset aria-hidden=true><legend>Email</legend></fieldset></div>
+    <footer>${repeat(30, (n) => `<p><a href=/page-${n}>Another page ${n}</a>`)}</footer>`);
+  const lines = body(await ego.value(() => page.look())).filter((line) => !line.startsWith("text:"));
+  assert.deepEqual(lines.slice(0, 2), ['link "Orders"', 'textbox "Email"']);
+  assert.match(lines[2], /^contentinfo: … 30 lines, with 30 links from "Another page \d"/);
+});
+
+test.full("two controls of the very name are listed without the page", async ({ ego, open }) => {
+  await open("<h1>Flags</h1><section><button>New flag</button></section><aside><button>New flag</button></aside>");
+  assert.doesNotMatch(await ego.failure(() => page.control("New flag").click()), /heading "Flags"/);
+  assert.match(await ego.failure(() => page.control("New").click()), /heading "Flags"/);
+});
+
 test.run();

@@ -175,6 +175,13 @@ test.full("fillForm does nothing else to a page than it says", (context) =>
       /changed it to "0"|held "0"/,
     ],
     [
+      "an editor below its toolbar",
+      `<div><div>Body</div><div><div>${["Bold", "Italic", "Link"].map((name) => `<button style=height:60px>${name}</button>`).join("")}</div>
+        <div contenteditable oninput="model = textContent" style=min-height:80px></div></div></div>`,
+      () => page.fillForm({ Body: "Hello" }),
+      "Hello",
+    ],
+    [
       "text that turns into a field",
       `<div><div>Note</div><div class=inline-edit tabindex=0 onclick="firstElementChild || (innerHTML = '<input onblur=done(this)>', firstChild.focus())">old</div></div>
         <script>done = (input) => setTimeout(() => (input.parentNode.textContent = model = input.value))</script>`,

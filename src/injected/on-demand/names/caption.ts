@@ -93,8 +93,9 @@ function holdsOtherField(wrapper: Element, field: Element): boolean {
 /** An editor's row of buttons stands between it and its caption. */
 function toolbarOf(field: Element): Element | undefined {
   if (!field.matches(EDITORS)) return undefined;
-  const bar = selfAndAncestors(field, MOST_LEVELS).find((each) => each.previousElementSibling?.querySelector("button,[role=button]"))
-    ?.previousElementSibling;
+  const bar = selfAndAncestors(field, MOST_LEVELS).find((each) =>
+    each.previousElementSibling?.querySelector("button,[role=button]"),
+  )?.previousElementSibling;
   if (!bar || bar.querySelectorAll("button,[role=button]").length < 3 || bar.querySelector(EDITORS)) return undefined;
   const { bottom, height } = bar.getBoundingClientRect();
   const gap = field.getBoundingClientRect().top - bottom;

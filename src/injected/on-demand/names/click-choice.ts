@@ -1,6 +1,6 @@
 // Decides between the controls that have the name of a click, where one of them is plainly meant.
 import { meets } from "../../../core/shared/geometry.ts";
-import type { OutlineNode } from "../../../core/shared/outline.ts";
+import { FIELD, type OutlineNode } from "../../../core/shared/outline.ts";
 import { selfAndAncestors } from "../../dom/tree.ts";
 import { floatsApartFrom } from "../../dom/visibility.ts";
 import { lastFilled } from "../../input/leaving.ts";
@@ -56,8 +56,18 @@ function withoutCopyInMenu(found: Match[]): Match[] {
   return found.filter((each) => each !== copy);
 }
 
+/** A label may take clicks for its field, or be the title of the menu that has the link. */
+function withoutLabels(found: Match[]): Match[] {
+  const isLabel = ({ node, element }: Match): boolean =>
+    node.role === "clickable" && element.localName === "label" && !node.states?.type;
+  const isMeant = ({ node, element }: Match): boolean => FIELD.test(node.role) || isMenuLink(element);
+  return found.filter((each) => !isLabel(each) || !found.some((other) => other.rank <= each.rank && isMeant(other)));
+}
+
 export function meantByClick(found: Match[]): Match[] {
   const isRowBox = (each: Match): boolean =>
     each.node.role === "checkbox" && found.some((other) => isNamedAfter(each, other));
-  return withoutCopyInMenu(inOpenedMenu(withoutLinksLikeSubmit(found.filter((each) => !isRowBox(each)))));
+  return withoutCopyInMenu(
+    inOpenedMenu(withoutLinksLikeSubmit(withoutLabels(found).filter((each) => !isRowBox(each)))),
+  );
 }

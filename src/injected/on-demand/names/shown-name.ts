@@ -6,6 +6,7 @@ import { drawnToggle, toggleBefore } from "../../dom/drawn-toggle.ts";
 import { isNativeToggle } from "../../dom/states.ts";
 import { attribute, flatParent, rootOf, selfAndAncestors } from "../../dom/tree.ts";
 import { isVisible } from "../../dom/visibility.ts";
+import { drawnText } from "../../dom/visible-text.ts";
 import { iconName } from "../unlabelled-hints.ts";
 import { type Caption, withoutMarks } from "./caption.ts";
 import type { NameLookup } from "./name-lookup.ts";
@@ -108,9 +109,19 @@ export function labelOfRadio(element: Element): string | undefined {
   return own && rootOf(element).querySelectorAll(alike).length > 1 ? normalize(own.textContent) : undefined;
 }
 
+function halfOfDoubled(name: string): string | undefined {
+  return name.length <= LONGEST_TITLE ? /^(.+) \1$/.exec(name)?.[1] : undefined;
+}
+
+/** An icon may have the words that stand beside it as its own name. */
+function withoutIconsName(element: Element, name: string): string {
+  const half = halfOfDoubled(name);
+  return half && drawnText(element) === half ? half : name;
+}
+
 /** What a person would say in place of a name that the markup has doubled, or has taken from a tooltip. */
 function plainerName(element: Element, role: string, name: string): string | undefined {
-  if (TOGGLE.test(role)) return name.length <= LONGEST_TITLE ? /^(.+) \1$/.exec(name)?.[1] : undefined;
+  if (TOGGLE.test(role)) return halfOfDoubled(name);
   if (!FIELD.test(role) || name !== normalize(attribute(element, "title") ?? "")) return undefined;
   const isPoor = name.length > LONGEST_TITLE || /^\[.\]$/.test(name);
   return isPoor ? normalize(attribute(element, "placeholder") ?? "") : undefined;
@@ -125,5 +136,7 @@ export function shownName(names: NameLookup, element: Element, role: string, inc
   const name = isStateIcon ? "" : words;
   const caption =
     captionFor(names, element, role, name)?.text ?? labelOfRadio(element) ?? plainerName(element, role, name);
-  return caption ? { name: withoutMarks(caption), caption } : { name };
+  return caption
+    ? { name: withoutMarks(caption), caption }
+    : { name: HAS_ICONS.test(role) ? withoutIconsName(element, name) : name };
 }

@@ -20,6 +20,6 @@ export { readGroup } from "./group.ts";
 export { beginChoosing, hasClosedSomething, readOptions, scrollOptions } from "./option-popup.ts";
 export { readRating } from "./rating.ts";
 export { sectionWith } from "./sections.ts";
-export { readSegments } from "./segments.ts";
+export { greatestNumber, readSegments } from "./segments.ts";
 export { readHandles, readSlider, setSliderBeside } from "./slider.ts";
 export { beginUpload, readUpload } from "./uploads.ts";

@@ -26,7 +26,7 @@ export interface OptionList {
   isMultiple: boolean;
   /** A field in which typing narrows the list. */
   searchId?: number;
-  /** The small fields that have appeared, as those for the parts of a time are. */
+  /** The small fields and selects that have appeared, as those for the parts of a time are. */
   inputIds: number[];
   /** The pop-up's OK. */
   confirmId?: number;
@@ -201,6 +201,8 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
 }
 
 function isForTwoDigits(field: Element): boolean {
+  if (field instanceof HTMLSelectElement)
+    return [...field.options].every(({ label }) => /^\s*[\d-]{0,2}\s*$/.test(label));
   const isSmall = field.matches("input:read-write") && field.clientWidth < WIDEST_PART_PX;
   return isSmall && /^[\d-]{0,2}$/.test((field as HTMLInputElement).value);
 }

@@ -38,6 +38,10 @@ function maximumOf(part: Element): number {
   return Number(part.ariaValueMax ?? attribute(part, "max"));
 }
 
+export function greatestNumber(id: number): number {
+  return maximumOf(elementOf(id));
+}
+
 /** Marks of the writing direction may surround the digits. */
 function plain(text: string): string {
   return withLatinDigits(text)
