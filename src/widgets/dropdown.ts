@@ -163,7 +163,10 @@ class DropdownWidget implements Widget<Wanted[]> {
       if (other && !this.picked.values().some(({ label, aliases }) => label === other || aliases.includes(other)))
         return [other];
     }
-    const isWhole = !choice.texts.some((each) => this.#isCount(each));
+    // A count may also stand beside all that it counts.
+    const isWhole = !choice.texts.some(
+      (each) => this.#isCount(each) && (each !== String(labels.length) || labels.length < 2),
+    );
     if (labels.length > 0 && isWhole && !this.#dropdown.isList) {
       // A field for several may show only the first.
       const mayHideSome = this.#popup.isMultiple && choice.chips.length === 0 && !this.isSame(labels, asPicked);

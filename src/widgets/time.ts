@@ -61,7 +61,9 @@ function inFormatOf(shown: string, text: string): string {
   if (!hour || !old) return text.replace("T", " ");
   const rest = minute! + (second ?? (hasSeconds ? ":00" : ""));
   const period = Number(hour) < 12 ? "am" : "pm";
-  const ofTwelve = String(Number(hour) % 12 || 12).padStart(zero ? 2 : 1, "0");
+  // An hour of two digits does not tell whether one is padded, but a day may.
+  const pads = zero || (/^1\d/.test(old) && /(^|\D)0\d/.test(shown.replace(old, "")));
+  const ofTwelve = String(Number(hour) % 12 || 12).padStart(pads ? 2 : 1, "0");
   const time = letter ? ofTwelve + rest + gap! + (/[AP]/.test(letter) ? period.toUpperCase() : period) : hour + rest;
   if (!day) return time;
   return showsDays(shown.replace(old, " "), [day.slice(0, -1)]) ? shown.replace(old, time) : text.replace("T", " ");

@@ -175,6 +175,13 @@ export function showSkippedContent(roots: Element[]): Undo[] {
   return skipping.map((each) => override(each, { contentVisibility: "visible" }));
 }
 
+/** The element if it is fixed, or else what is fixed inside it, through wrappers that have no height either. */
+function fixedIn(element: Element): Element[] {
+  if (getComputedStyle(element).position === "fixed") return [element];
+  const isWrapper = element.clientHeight === 0 && element.localName === "div" && element.checkVisibility();
+  return isWrapper ? flatChildren(element).filter(isElement).flatMap(fixedIn) : [];
+}
+
 /** All elements that a person can see now, in document order. */
 export function shownElements(root: Element = document.documentElement, found: Element[] = []): Element[] {
   if (!root.checkVisibility({ opacityProperty: true }) && getComputedStyle(root).display !== "contents") return found;
@@ -182,8 +189,7 @@ export function shownElements(root: Element = document.documentElement, found: E
   let children = root.localName === "svg" ? [] : flatChildren(root).filter(isElement);
   if (box.width <= 1 || box.height <= 1) {
     // A fixed pop-up escapes a wrapper that has no room.
-    if (clipsContent(root, getComputedStyle(root)))
-      children = children.filter((child) => getComputedStyle(child).position === "fixed" && !isClippedAway(root));
+    if (clipsContent(root, getComputedStyle(root))) children = isClippedAway(root) ? [] : children.flatMap(fixedIn);
   } else if (root.childElementCount > 0 && isClippedAway(root)) return found;
   else if (box.right + scrollX > 0 && root.checkVisibility({ visibilityProperty: true })) found.push(root);
   for (const child of children) shownElements(child, found);

@@ -214,6 +214,8 @@ function withoutLayout(node: OutlineNode): OutlineNode[] {
     node.role === "clickable" && !node.name && !node.text && Object.keys(node.states ?? {}).join() === "draggable";
   if (isHandle && content.length === 1 && isControl(content[0]!) && /^(link|clickable)$/.test(content[0]!.role))
     return [Object.assign(content[0]!, { states: { ...content[0]!.states, ...node.states } })];
+  const isBare = node.role === "clickable" && !node.name && !node.text && !node.states;
+  if (isBare && content.length === 1 && content[0]!.role === "clickable") return content;
   const isFrame = node.role === "combobox" && !node.states && !node.text && content.length === 1;
   if (isFrame && content[0]!.role === "textbox" && content[0]!.name === node.name) return content;
   const [group] = content.filter(({ role, name }) => role === "group" && name === node.name);

@@ -8,7 +8,7 @@ import { World } from "../../tab/world.ts";
 import { changedLines } from "./diff.ts";
 import { type EarlierLine, foldAsBefore, foldKnown, type Known, titledBlocks, updateKnown } from "./as-before.ts";
 import { condense } from "./condense.ts";
-import { foldRows, foldGone, summarizeBlocked } from "./fold.ts";
+import { foldRows, foldGone, membersIn, summarizeBlocked } from "./fold.ts";
 import { type Line, nodesOf, sizeOf, toLines } from "./format.ts";
 import { PLAIN_SNAPSHOT, remember, type Remembered, store, swapStored } from "./memory.ts";
 import { takeNews } from "./news.ts";
@@ -123,12 +123,14 @@ export async function describePage(world: World, request: LookRequest): Promise<
     ? "No changes since the last look, which was cut: raise maxChars."
     : "No changes since the last look.";
   const blocked = outline.nodes.filter((node, index) => !isReachable(node, index));
+  // A form is what the script has come for.
+  const isForm = membersIn(lines).some(({ role, states }) => role === "textbox" && states?.value);
   const head = [
     await pageLine(world, outline, maxChars),
     ...news,
     outline.hasModal &&
       !isDiff &&
-      `A modal is open; deal with it first. ${seen?.page ? "" : summarizeBlocked(blocked)}`.trim(),
+      `A modal is open; deal with it first. ${seen?.page || isForm ? "" : summarizeBlocked(blocked)}`.trim(),
     isDiff && (changes.length > 0 ? "Changes since the last look:" : noChanges),
     staysCut && '"As before" includes what the last look cut: raise maxChars for that.',
     !isDiff && lines.length === 0 && "Nothing is visible.",

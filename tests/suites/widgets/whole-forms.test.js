@@ -175,6 +175,20 @@ test.full("fillForm does nothing else to a page than it says", (context) =>
       /changed it to "0"|held "0"/,
     ],
     [
+      "a row of plain cells, in an application that is fixed inside wrappers without height",
+      `<div style=overflow:auto><div><div style=position:fixed>${CITIES.map(
+        (city) =>
+          `<div style=display:flex><input type=checkbox onclick="model.push('${city}')"><span tabindex=0>7</span>&nbsp;<span tabindex=0>${city}</span></div>`,
+      ).join(
+        "",
+      )}<p id=note ondblclick="innerHTML = '<input oninput=model.push(value)>'">old</div></div></div><script>model = []</script>`,
+      async () => {
+        await page.fillForm({ Rome: true });
+        await page.locator("#note").fill("new");
+      },
+      ["Rome", "new"],
+    ],
+    [
       "an editor below its toolbar",
       `<div><div>Body</div><div><div>${["Bold", "Italic", "Link"].map((name) => `<button style=height:60px>${name}</button>`).join("")}</div>
         <div contenteditable oninput="model = textContent" style=min-height:80px></div></div></div>`,

@@ -16,6 +16,7 @@ const NO_LABELS = "h1,h2,h3,th,a[href],button,option,[role=button],[role=tab],[r
 const TOGGLES = "[type=radio],[type=checkbox],[role=radio],[role=checkbox]";
 const CHOICES = "[role=listbox],[role=tablist],[role=radiogroup]";
 const HELP = ":is([class*=description i],[class*=help i],[class*=hint i]):not(:has(input,select,textarea,button))";
+const TALLEST_ROW_PX = 60;
 const LABEL_LEVELS = 4;
 
 function isDrawnSelect(element: Element): boolean {
@@ -76,7 +77,12 @@ function controlBeside(label: Element): Element | undefined {
 
 /** The only checkbox or radio button of the row that has this text, or the only one that says that it selects. */
 function toggleInRow(text: Element): Element | undefined {
-  const all = [...(text.closest("tr,[role=row]")?.querySelectorAll(TOGGLES) ?? [])];
+  const isLine = (each: Element): boolean =>
+    each.clientHeight < TALLEST_ROW_PX && each.querySelector("[type=checkbox]") !== null;
+  const plainRow = selfAndAncestors(text, LABEL_LEVELS).find(isLine);
+  const isOneOfMany = plainRow && plainRow.parentElement!.querySelectorAll(":scope>:has([type=checkbox])").length > 2;
+  const row = text.closest("tr,[role=row]") ?? (isOneOfMany ? plainRow : undefined);
+  const all = [...(row?.querySelectorAll(TOGGLES) ?? [])];
   const [toggle, other] = all.length > 1 ? all.filter(({ ariaLabel }) => /select/i.test(ariaLabel ?? "")) : all;
   if (!toggle || other) return undefined;
   return [toggle, ...((toggle as HTMLInputElement).labels ?? [])].find(isVisible);

@@ -200,7 +200,7 @@ export function matchingControls(roots: OutlineNode[], search: ControlSearch): O
   const isForToggle = isControl && typeof step.form?.value === "boolean";
   const isLabel = (match: Match): boolean =>
     (match.node.role === "clickable" && isOnlyLabel(match)) ||
-    (isForToggle && /cell$|^link$/.test(match.node.role)) ||
+    (isForToggle && /cell$|^link$|^clickable$/.test(match.node.role) && !match.node.states?.type) ||
     isLabelButton(match.element);
   const isDoubtful = (match: Match): boolean => match.rank % BEHIND_MODAL >= RANK.start || isLabel(match);
   if (isControl && !step.role && found.every((each) => step.prefersFields && isDoubtful(each))) {
