@@ -59,6 +59,14 @@ function keyGiver(): (fields: Field[]) => ListRecord["fields"] {
   };
 }
 
+/** `fields.Name` also works for a header that is drawn as "NAME", and is not listed twice. */
+function withSpellings(fields: ListRecord["fields"], spellings: RecordsRead["spellings"]): ListRecord["fields"] {
+  for (const [key, other] of spellings)
+    if (Object.hasOwn(fields, key) && !Object.hasOwn(fields, other))
+      Object.defineProperty(fields, other, { value: fields[key], writable: true, configurable: true });
+  return fields;
+}
+
 /** An element that has since been given another row to show must not pass for the first, so that row's ref is never assigned. */
 async function addRefs({ last, collection: { items }, tab, progress }: ListScan<ListRecord>): Promise<void> {
   const current = new Map(last?.world.isCurrent ? last.items.map(({ id, fingerprint }) => [id, fingerprint]) : []);
@@ -88,7 +96,12 @@ export async function records(
   const read: ReadItems<ListRecord> = async (world, matchIds, scrollerId) => {
     const found = JSON.parse(await world.call("lists.readRecords", matchIds, traits, scrollerId)) as RecordsRead;
     traits = found.traits;
-    return [found.records.map((row) => ({ ref: 0, ...row, fields: withKeys(row.fields) })), found.list];
+    const toRecord = (row: RecordsRead["records"][number]): ListRecord => ({
+      ref: 0,
+      ...row,
+      fields: withSpellings(withKeys(row.fields), found.spellings),
+    });
+    return [found.records.map(toRecord), found.list];
   };
   const scan = new ListScan(progress, target, read, new Collection(options, hasContent));
   await scanList(scan, more);

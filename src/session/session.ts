@@ -58,6 +58,8 @@ export class Session implements TabOwner {
   readonly currentPage: TabSet = TabSet.following(this);
   readonly router: Router = new Router(this);
   readonly writes = new WriteLog();
+  /** What the script has filled in, so that a look can show where it has gone. */
+  readonly enteredTexts: string[] = [];
   readonly tabChanges: TabChanges = new TabChanges(this);
   readonly steps: StepRecorder = new StepRecorder(this);
   readonly eventLog: EventLog;

@@ -29,6 +29,7 @@ export interface TabOwner {
   readonly connection: Connection;
   readonly host: Host;
   readonly writes: WriteLog;
+  readonly enteredTexts: string[];
   readonly welcome: Welcome;
   readonly spaces: ReadonlyMap<number, SpaceView>;
   readonly tabs: ReadonlyMap<string, Tab>;

@@ -13,6 +13,9 @@ import type { PageElement } from "../tab/world.ts";
 import { confirmValue, hasSentRequest, stillThere, type Widget } from "./driver.ts";
 import { confirmText, enterText } from "./text.ts";
 
+/** A longer text names no row. */
+const LONGEST_NAME = 150;
+
 /** A widget's work takes many steps. A dialog that one of them opens is its result. */
 async function unlessInterrupted<T>(element: PageElement, work: Promise<T>): Promise<T | undefined> {
   // Whatever goes wrong on the way leaves the widget in a state that the caller has not seen.
@@ -37,6 +40,7 @@ export async function fill(
   options: FillOptions = {},
 ): Promise<string | undefined> {
   let kept: string | undefined;
+  target.frame.tab.session.enteredTexts.push(text.slice(0, LONGEST_NAME));
   const asWidget = async (element: PageElement, { widget, id }: WidgetPlan): Promise<Blocked | "plain" | undefined> => {
     const { fillWidget } = await import("./fill.ts");
     return await unlessInterrupted(

@@ -38,6 +38,8 @@ export interface OutlineNode {
   isRaised?: boolean;
   /** Its `class`, by which a diff sees a change that nothing else marks. */
   classes?: string;
+  /** In a look: it has a text that the script has entered, so its row is not folded away. */
+  isEntered?: boolean;
   /** One of many like it, and not among the first or the last. */
   repeated?: boolean;
   /** It stands for this many elements with its role, which were not read. */

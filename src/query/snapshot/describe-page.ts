@@ -8,7 +8,7 @@ import { World } from "../../tab/world.ts";
 import { changedLines } from "./diff.ts";
 import { type EarlierLine, foldAsBefore, foldKnown, type Known, titledBlocks, updateKnown } from "./as-before.ts";
 import { condense } from "./condense.ts";
-import { foldRows, foldGone, membersIn, summarizeBlocked } from "./fold.ts";
+import { foldRows, foldGone, markEntered, membersIn, summarizeBlocked } from "./fold.ts";
 import { type Line, nodesOf, sizeOf, toLines } from "./format.ts";
 import { PLAIN_SNAPSHOT, remember, type Remembered, store, swapStored } from "./memory.ts";
 import { takeNews } from "./news.ts";
@@ -28,6 +28,8 @@ interface Seen {
   url: string;
   /** The uncaught errors that it told of. */
   errors?: string[];
+  /** What its text fields held, which the next step may send. */
+  values?: string[];
   maxChars: number;
   isCut: boolean;
   page?: Part;
@@ -53,6 +55,7 @@ const REPORT_SETTLE_MS = 600;
 /** The whole is easier to read, so the changes have to be clearly shorter. */
 const DIFF_SHARE = 0.85;
 const DIFF_SLACK = 400;
+const MOST_VALUES = 20;
 const WAYS_TO_MORE = 'Use records(), snapshot({ find: "text" }) or a larger maxChars.';
 
 /** A list that a field in the modal has opened, and a toast, are often outside it in the document. */
@@ -92,6 +95,7 @@ export async function describePage(world: World, request: LookRequest): Promise<
   ].flat();
   const lines = toLines(condense(outline.hasModal ? outline.nodes.filter(isReachable) : outline.nodes));
   const now = remember(world, outline, lines);
+  markEntered(lines, [...(stored?.values ?? []), ...tab.session.enteredTexts].slice(-MOST_VALUES));
   const seen = stored?.document === now.document ? stored : undefined;
   if (seen?.modal && !outline.hasModal) news.push("The modal has closed.");
 
@@ -146,6 +150,9 @@ export async function describePage(world: World, request: LookRequest): Promise<
     document: now.document,
     url: tab.url,
     errors,
+    values: membersIn(lines)
+      .flatMap(({ role, states }) => (role === "textbox" && states?.value ? `${states.value}` : []))
+      .slice(0, MOST_VALUES),
     maxChars: Math.min(maxChars, Number.MAX_SAFE_INTEGER),
     isCut: isCut || staysCut || (isDiff && seen!.isCut),
     page: seen?.page,

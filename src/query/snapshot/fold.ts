@@ -80,7 +80,15 @@ function foldRun(run: Line[][]): Line[] {
   const standsOut = (block: Line[]): boolean =>
     block.some(({ marks }) => marks?.moved) ||
     membersIn(block).some(({ states = {} }) => states.focused ?? states.selected ?? states.invalid ?? states.current);
-  const exceptions = new Set(inner.filter(standsOut).slice(0, MOST_EXCEPTIONS));
+  const ifFew = (test: (node: OutlineNode) => unknown): Line[][] => {
+    const blocks = inner.filter((block) => membersIn(block).some(test));
+    return blocks.length > MOST_EXCEPTIONS ? [] : blocks;
+  };
+  const exceptions = new Set([
+    ...inner.filter(standsOut).slice(0, MOST_EXCEPTIONS),
+    ...ifFew(({ isEntered }) => isEntered),
+    ...ifFew(({ states }) => states?.checked),
+  ]);
   const folded = new Set<Line[]>();
   let size = 0;
   for (const [index, block] of inner.entries()) {
@@ -92,6 +100,14 @@ function foldRun(run: Line[][]): Line[] {
   return runsOf(inner, (block) => folded.has(block)).flatMap((part) =>
     folded.has(part[0]!) ? { depth, sign, node: { role, unread: count(part), hides: hiddenNames(part) } } : part.flat(),
   );
+}
+
+/** A list that a form has just added to is read for the new row. A text that many rows have does not tell it. */
+export function markEntered(lines: Line[], texts: Iterable<string>): void {
+  for (const text of new Set(texts)) {
+    const hits = lines.filter((line) => namesIn([line]).includes(text));
+    if (hits.length <= MOST_EXCEPTIONS) for (const { node } of hits) node.isEntered = true;
+  }
 }
 
 /** Folds each long run of like rows to its first few, a count and some names. */

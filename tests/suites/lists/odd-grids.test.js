@@ -112,4 +112,15 @@ test.full("a virtualised list that is drawn upside down gives all its rows", asy
   assert.deepEqual(await ego.value(namesOfAll), upTo(100));
 });
 
+test.full("a header in capitals also answers to the spelling that a look shows", async ({ ego, open }) => {
+  await open(
+    `<table><thead style=text-transform:uppercase>${HEAD}<tbody>${rows((texts) => `<tr><td>${texts.join("<td>")}`)}</table>`,
+  );
+  const seen = await ego.value(async () => {
+    const [{ fields }] = await page.locator("table").records();
+    return [fields.Name, Object.keys(fields)];
+  });
+  assert.deepEqual(seen, ["Client 0", ["NAME", "CITY"]]);
+});
+
 test.run();

@@ -442,4 +442,15 @@ test.full("two controls of the very name are listed without the page", async ({ 
   assert.match(await ego.failure(() => page.control("New").click()), /heading "Flags"/);
 });
 
+test.full("a long list is not folded over the row that a form has just added", async ({ ego, open }) => {
+  await open(`<input aria-label=Name id=field><button onclick="rows.rows[40].cells[0].textContent = field.value; field.remove()">Add</button>
+    <table id=rows>${repeat(60, (n) => `<tr><td>Client ${n}<td>Some words on the client`)}</table>`);
+  const look = await ego.value(async () => {
+    await page.fillForm({ Name: "Ada Lovelace" });
+    await page.control("Add").click();
+    return await page.look();
+  });
+  assert.match(look, /more rows.*\n *row: Ada Lovelace \| Some words on the client\n.*more rows/);
+});
+
 test.run();

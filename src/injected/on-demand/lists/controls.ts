@@ -123,7 +123,7 @@ export function rankControls(controls: Control[], following: Control[], isPaged:
   return [
     ...steps.filter((each) => following.includes(each) && isMore(each)),
     ...pagers.filter((each) => !says(each, PREVIOUS_WORDS) && !says(each, BACK_WORDS)),
-    ...[/^[›>→❯▶▸〉⟩]$/, /^(»»?|>>)$/].flatMap((sign) => steps.filter((each) => says(each, sign))),
+    ...[/^[›>→❯▶▸〉⟩➡⮕][\ufe0e\ufe0f]?$/, /^(»»?|>>)$/].flatMap((sign) => steps.filter((each) => says(each, sign))),
   ];
 }
 

@@ -28,6 +28,9 @@ function isSortMark(part: Element): boolean {
   return isIcon || isRank || part.closest("[aria-hidden=true]") !== null || isClippedAway(part);
 }
 
+/** For each header that a style has put in another case, how the markup spells it, as a look does. */
+export const spellings = new Map<string, string>();
+
 function headerText(cell: Element): string {
   const shown = visibleText(cell);
   let bare = shown;
@@ -38,7 +41,11 @@ function headerText(cell: Element): string {
   }
   const own = normalize(bare) || shown || linesOf(cell).join(" ");
   // An arrow changes with the order, and a count such as "1-50 of 120" with the page.
-  return normalize(withoutGlyphs(own).replace(SORT_ARROWS, " ")).replace(/\s+\d+ ?[-–] ?\d+ of [\d,]+\.?$/, "");
+  const text = normalize(withoutGlyphs(own).replace(SORT_ARROWS, " ")).replace(/\s+\d+ ?[-–] ?\d+ of [\d,]+\.?$/, "");
+  const markup = normalize(cell.textContent);
+  const at = markup.includes(text) ? -1 : markup.toLowerCase().indexOf(text.toLowerCase());
+  if (at !== -1) spellings.set(text, markup.slice(at, at + text.length));
+  return text;
 }
 
 /** The boxes that are drawn right above a list's body, nearest first, each with the part of the list that lies under it. */

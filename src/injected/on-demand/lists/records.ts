@@ -6,7 +6,7 @@ import { siblingKind } from "../snapshot/repeated-rows.ts";
 import { type Field, fieldsOfCard } from "./cards.ts";
 import { ancestry, cellsOf, lines, rowIndexOf, TABLE_ROWS, tableOf } from "./cells.ts";
 import { type GridRow, GridSweep } from "./grid-sweep.ts";
-import { findHeaders } from "./headers.ts";
+import { findHeaders, spellings } from "./headers.ts";
 import { findRecordRows, MATCHES, RUNS_OF } from "./rows.ts";
 import { type ListState, placeItems } from "./scan.ts";
 import { type Findings, type Link, linesOf } from "./text.ts";
@@ -76,6 +76,7 @@ export interface RecordsRead {
   records: RawRecord[];
   traits: ListTraits;
   list: ListState;
+  spellings: [key: string, other: string][];
 }
 
 /**
@@ -104,5 +105,5 @@ export async function readRecords(matchIds: number[], traits: ListTraits, scroll
   list.isSelection &&= kind === MATCHES;
   list.isWhole &&= !isStale;
   const found = { kind, hasVirtualColumns: traits.hasVirtualColumns ?? hasVirtualColumns };
-  return JSON.stringify({ records, list, traits: found } satisfies RecordsRead);
+  return JSON.stringify({ records, list, traits: found, spellings: [...spellings] } satisfies RecordsRead);
 }

@@ -26,7 +26,7 @@ const PREVIOUS_STEMS = anyOf(
 export const PREVIOUS_WORDS = new RegExp(`${START}${PREVIOUS_STEMS}|上一?[页頁]|前へ|前の|이전`, "iu");
 export const JUMP_WORDS = /\b(last|letzte|dernière|última)\b|последн|[末尾][页頁]/iu;
 /** These may lead to the page before, or out of the list. */
-export const BACK_WORDS = /zurück|indietro|назад|^[‹<←❮〈]$/iu;
+export const BACK_WORDS = /zurück|indietro|назад|^[‹<←❮〈⬅][\ufe0e\ufe0f]?$/iu;
 
 const MORE_WORDS_ABROAD = anyOf(
   "mehr weitere plus davantage más mais més altri altre altro più meer mer mere flere fler fleiri meira lisää więcej",
