@@ -96,7 +96,8 @@ export async function chooseOptions(
   const { world } = element;
   const wanted = choices.map((choice) => labelOf(world.progress.title, choice));
   const [controls, rating] = await Promise.all([ask(element, "readGroup"), ask(element, "readRating")]);
-  const isNamed = controls?.some(({ labels }) => labels.some((label) => /^\D/.test(label) && wanted.includes(label)));
+  // The radio buttons of a scale may have words that only screen readers get.
+  const isNamed = controls?.length && wanted.some((each) => typeof each !== "string" || !/^\d/.test(each));
   if (rating && !isNamed) return (await setRating(element, wanted, rating)) ?? wanted.map(textIn);
   if (controls?.length === 0) return { blocked: "found no dropdown, radio button or checkbox in it" };
   if (!controls) return await chooseInDropdown(element, target, wanted, force);

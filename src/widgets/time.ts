@@ -6,6 +6,7 @@ import { ISO_DAY_AND_TIME, SHOWN_TIME, showsDays } from "../core/shared/date-for
 import { keepsText } from "../core/shared/same-text.ts";
 import { quote } from "../core/text.ts";
 import type { OptionList } from "../injected/on-demand/widgets/option-popup.ts";
+import type { ListOption } from "../injected/on-demand/widgets/options.ts";
 import type { Target } from "../query/resolve.ts";
 import type { PageElement } from "../tab/world.ts";
 import { clickInCalendar } from "./calendar-months.ts";
@@ -22,6 +23,11 @@ function readPopup(field: PageElement): Promise<OptionList> {
 
 function isOpen({ options, inputIds }: OptionList): boolean {
   return options.length > 1 || inputIds.length > 1;
+}
+
+/** In a calendar's column, the numbers are a week apart. */
+function isColumnOfTime(column: ListOption[]): boolean {
+  return column.length > 1 && !column.some(({ label }, at) => Number(label) - Number(column[at - 1]?.label) === 7);
 }
 
 async function setPart(input: PageElement, part: string): Promise<unknown> {
@@ -43,7 +49,7 @@ async function pickParts(field: PageElement, time: string): Promise<undefined> {
       continue;
     }
     const numbers = (await readPopup(field)).options.filter(({ label }) => /^\d\d?$/.test(label));
-    const column = [...Map.groupBy(numbers, ({ left }) => left).values()].filter(({ length }) => length > 1)[index];
+    const column = [...Map.groupBy(numbers, ({ left }) => left).values()].filter(isColumnOfTime)[index];
     const option = column?.find(({ label }) => Number(label) === Number(part));
     if (!option && index < 2)
       throw new Error(`${world.progress.title}: it cannot be typed in, and does not offer ${time}`);
@@ -106,7 +112,7 @@ export async function fillTime(
       hasParts = options.filter(({ label }) => label === "00").length > 0;
       const listed = options.find(({ label }) => /^\d+:/.test(label) && keepsText(label, time, label));
       const isPicked = listed && (!types || time === written) && (await clickOn(field.world.element(listed.id)));
-      const obstacle = isPicked ? undefined : await (types ? typing.write(written) : pickParts(field, time));
+      const obstacle = isPicked ? undefined : await (types ? retype(field, written) : pickParts(field, time));
       if (obstacle || !field.world.canAnswer) return obstacle;
       const popup = await readPopup(field);
       const isExpanded = isOpen(popup) || (await field.call("attribute", "aria-expanded")) === "true";

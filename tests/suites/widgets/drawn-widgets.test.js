@@ -70,6 +70,16 @@ test.full("buttons, switches and stars are read by how they are drawn", (context
       "Large",
     ),
     ...bothWays(
+      "stars over radio buttons whose values count from 0",
+      many(
+        5,
+        (at) => `<label><input type=radio value=${at} aria-label="${at + 1} stars" onclick=set(${at + 1})>★</label>`,
+      ),
+      `() => box.querySelectorAll("input").forEach((each, at) => (each.checked = at + 1 === model))`,
+      1,
+      4,
+    ),
+    ...bothWays(
       "stars that light up under the pointer",
       `<div id=stars onmouseleave=draw()>${many(5, (at) => `<span onmouseenter=draw(${at + 1}) onclick="set(${at + 1}); draw(${at + 1})"></span>`)}</div>`,
       `(lit = model) => [...stars.children].forEach((each, at) => (each.textContent = at < lit ? "★" : "☆"))`,

@@ -134,6 +134,11 @@ function isClickable(element: Element): boolean {
   );
 }
 
+/** A list of months or years has an arrow of its own. */
+function isDrawnSelect(element: Element): boolean {
+  return element.matches("[class*=select i]:has(input)") && element.clientWidth < WIDEST_CELL_PX;
+}
+
 function arrowsIn(root: Element, shown: Element[], cells: Element[]): Arrow[] {
   const inside = shown.filter((each) => flatContains(root, each));
   const boxes = cells.map((cell) => cell.getBoundingClientRect());
@@ -142,6 +147,7 @@ function arrowsIn(root: Element, shown: Element[], cells: Element[]): Arrow[] {
     boxes.some((box) => box.left < right && box.right > left) && bottom > boxes[0]!.top;
   const mayBeArrow = (each: Element): boolean =>
     !each.ariaExpanded &&
+    !selfAndAncestors(each, 6).some(isDrawnSelect) &&
     !(/day/i.test(classesOf(each)) && isBlankDay(each.getBoundingClientRect())) &&
     !cells.some((cell) => flatContains(each, cell)) &&
     !/\p{Nd}/u.test(drawnText(each));

@@ -86,7 +86,7 @@ function kindAndValue(id: number): [FormControl["kind"], string | null] {
   if (toggle && "checked" in toggle) return ["toggle", toggle.checked ? "checked" : "unchecked"];
   const field = fieldOf(control);
   if (isInputProxy(field) || field.localName === "iframe" || isSecret(field)) return ["text", null];
-  if (field.matches(`:is(${SLIDERS},${DRAWN_SLIDERS}):not(input)`)) return ["text", field.ariaValueNow];
+  if (field.matches(`:is(${SLIDERS},${DRAWN_SLIDERS}):not(input)`)) return ["range", field.ariaValueNow];
   const isTyped = field.matches(":read-write,input[type]:not([readonly],[type=button])");
   const isDropdown = field.closest(DROPDOWNS) !== null && !field.matches("[list],[aria-haspopup=dialog]:read-write");
   if (isTyped && !isDropdown && hintsAtList(field))

@@ -192,7 +192,7 @@ function findRows(field: Element, shown: Element[]): Map<Element, Element> {
     // A toast or a bar may come up meanwhile, far from the field.
     if (floats && popup.textContent.trim() === row.textContent.trim() && !isNear(floats, field, NEAR_PX)) continue;
     // A choice may bring further fields into the form, whose labels are no options.
-    if (isInField || !isBeside || (!floats && hasFloated) || (!layer && redrawn.has(ownText(holder)))) continue;
+    if (isInField || !isBeside || (!layer && (hasFloated || redrawn.has(ownText(holder))))) continue;
     if (box.getBoundingClientRect().width > 0 && !rows.has(row)) rows.set(row, holder);
   }
   if (!field.matches(OPENS_LIST) && !arePopup([...rows.keys()], field, shown)) return new Map();

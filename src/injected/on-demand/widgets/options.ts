@@ -111,6 +111,7 @@ function describeTree(rows: Element[], options: ListOption[]): void {
   const levelOf = (row: Element): number =>
     Number(row.ariaLevel ?? [...selfAndAncestors(row)].filter(({ role }) => role === "treeitem").length);
   const hasLevels = new Set(rows.filter(({ role }) => role === "treeitem").map(levelOf)).size > 1;
+  let hasArrows = false;
   rows.forEach((row, index) => {
     const option = options[index]!;
     const around = [...selfAndAncestors(elementOf(option.id))];
@@ -140,7 +141,10 @@ function describeTree(rows: Element[], options: ListOption[]): void {
     const arrow = parts.find(isArrow);
     const mayExpand = arrow && (arrow.closest("button,[class*=switch i]") ?? EXPANDER.test(arrow.outerHTML));
     if ((row.ariaExpanded === "false" || mayExpand) && !hasNone) option.expanderId = idOf(arrow ?? words);
+    hasArrows ||= arrow !== undefined;
   });
+  // A leaf may call itself collapsed too, and a click on its words would pick it.
+  for (const option of hasArrows ? options : []) if (option.expanderId === option.id) option.expanderId = undefined;
 }
 
 /** Takes each row with the element to click for it. */

@@ -1,8 +1,9 @@
+import { computeName } from "../../aria/accessible-name.ts";
 import { DomCache } from "../../dom/cache.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { checkedState, controlOf } from "../../dom/states.ts";
-import { attribute, selfAndAncestors } from "../../dom/tree.ts";
-import { isVisible, shownElements } from "../../dom/visibility.ts";
+import { attribute, flatContains, selfAndAncestors } from "../../dom/tree.ts";
+import { isClippedAway, isVisible, shownElements } from "../../dom/visibility.ts";
 import { drawnText } from "../../dom/visible-text.ts";
 import { ratingOf, starsOf } from "../rating.ts";
 
@@ -17,13 +18,19 @@ const RADIOS = "input[type=radio],[role=radio]";
 /** Radio buttons that are drawn without words, and have numbers for their values. */
 function readRadios(element: Element, cache: DomCache): Rating | null {
   const boxes = selfAndAncestors(element, element.matches(RADIOS) ? 5 : 1);
-  const box = boxes.find((each) => cache.queryAll(each, RADIOS).length > 2);
-  if (!box || /[\p{L}\p{N}]/u.test(drawnText(box))) return null;
-  const radios = cache.queryAll(box, RADIOS).filter((each) => attribute(each, "value") !== "");
-  const values = radios.map((each) => Number(attribute(each, "value") ?? each.ariaPosInSet ?? NaN));
+  const all = boxes.map((each) => cache.queryAll(each, RADIOS)).find(({ length }) => length > 2) ?? [];
+  const row = selfAndAncestors(all[0]).find((each) => flatContains(each, all.at(-1)));
+  if (!row || /[\p{L}\p{N}]/u.test(drawnText(row))) return null;
+  const radios = all.filter((each) => attribute(each, "value") !== "");
+  // The values that a form sends may count from 0.
+  const numberOf = (radio: Element): unknown =>
+    /\d+(\.\d+)?/.exec(computeName(cache, radio, true))?.[0] ?? attribute(radio, "value") ?? radio.ariaPosInSet;
+  const values = radios.map((each) => Number(numberOf(each) ?? NaN));
+  if (new Set(values).size < values.length) return null;
   if (values.some(Number.isNaN)) return null;
   const stars = radios.map((radio, at) => {
-    const face = [...cache.labels(radio), radio].find(isVisible) ?? radio;
+    const clipped = selfAndAncestors(radio, 2).toArray().findLast(isClippedAway);
+    const face = cache.labels(radio).find(isVisible) ?? clipped?.parentElement ?? radio;
     return { value: values[at]!, id: idOf(face) };
   });
   // Some mark all up to the value as checked.
