@@ -1,5 +1,5 @@
 // Notes when a worker owes the page an answer.
-import { asked, type Question } from "../../core/shared/polling.ts";
+import { asked, DEBOUNCE_MS, type Question } from "../../core/shared/polling.ts";
 import { addEventListener, now, Proxy, prototypeOf, SafeMap, SafeWeakMap } from "./built-ins.ts";
 import { lastInputAt } from "./timers.ts";
 import { guarded, observe, onQuestion, tellIsolatedWorld } from "./wrap.ts";
@@ -9,6 +9,7 @@ type Kind = typeof Worker | typeof SharedWorker;
 const { construct } = Reflect;
 /** A worker that has been silent for this long is forgotten, so that the page can let go of it. */
 const FORGOTTEN_AFTER_MS = 60_000;
+const PAUSE_MS = 150;
 
 export function watchWorkers(): void {
   const prototype = prototypeOf("Worker");
@@ -23,7 +24,22 @@ export function watchWorkers(): void {
   }
 
   const ports = new SafeWeakMap<object, true>();
-  const onPost = (worker: unknown): void => expect(worker, asked(awaited.get(worker)?.question, now(), lastInputAt));
+  /** How many messages the page has sent since the last input. */
+  let posts = { inputAt: -Infinity, count: 0 };
+  let talksUntil = 0;
+
+  function onPost(worker: unknown): void {
+    posts = { inputAt: lastInputAt, count: posts.inputAt === lastInputAt ? posts.count + 1 : 1 };
+    expect(worker, asked(awaited.get(worker)?.question, now(), lastInputAt));
+  }
+
+  /** After several questions, one message need not be the answer to the last. */
+  function onMessage(worker: unknown): void {
+    awaited.delete(worker);
+    const isBusy = posts.inputAt === lastInputAt && posts.count > 2 && now() - lastInputAt < DEBOUNCE_MS;
+    if (isBusy) talksUntil = now() + PAUSE_MS;
+  }
+
   let watchesPorts = false;
   function watchPort(port: object): void {
     ports.set(port, true);
@@ -42,7 +58,7 @@ export function watchWorkers(): void {
         const channel = "port" in worker ? worker.port : worker;
         if (channel !== worker) watchPort(channel);
         expect(channel);
-        addEventListener(channel, "message", () => awaited.delete(channel));
+        addEventListener(channel, "message", () => onMessage(channel));
         addEventListener(worker, "error", () => awaited.delete(channel));
       });
       return worker;
@@ -57,7 +73,7 @@ export function watchWorkers(): void {
 
   onQuestion("workers", () => {
     let workerAskedAt = -Infinity;
-    let workerAwaitedUntil = 0;
+    let workerAwaitedUntil = talksUntil;
     awaited.forEach(({ since, question }) => {
       const askedAt = question?.askedAt ?? since;
       if (askedAt > workerAskedAt) workerAskedAt = askedAt;

@@ -453,4 +453,16 @@ test.full("a long list is not folded over the row that a form has just added", a
   assert.match(look, /more rows.*\n *row: Ada Lovelace \| Some words on the client\n.*more rows/);
 });
 
+test.full("a look waits for a worker that has answered only the first of several questions", async ({ ego, open }) => {
+  const source = "onmessage = ({ data }) => setTimeout(() => postMessage(data), data * 70)";
+  await open(`<button onclick="[0, 1, 2].forEach((n) => worker.postMessage(n))">Save</button><h1 id=out></h1><script>
+    worker = new Worker(URL.createObjectURL(new Blob([${JSON.stringify(source)}])));
+    worker.onmessage = ({ data }) => data === 2 && (out.textContent = "Saved")</script>`);
+  const look = await ego.value(async () => {
+    await page.control("Save").click();
+    return await page.look();
+  });
+  assert.match(look, /heading "Saved"/);
+});
+
 test.run();
