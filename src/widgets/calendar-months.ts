@@ -1,6 +1,7 @@
 // Turns an open calendar to a month: by its arrows, its lists of years and months, or the wheel.
 import { wheelAction } from "../actions/pointer.ts";
-import type { Arrow, Calendar, Overview } from "../injected/on-demand/widgets/calendar.ts";
+import type { Arrow } from "../injected/on-demand/widgets/calendar-arrows.ts";
+import type { Calendar, Overview } from "../injected/on-demand/widgets/calendar.ts";
 import type { PageElement } from "../tab/world.ts";
 import { ask, clickOn, lookWhenSettled, pointTo, pollFrames, pollUntilStill, REACTION_MS, retype } from "./gestures.ts";
 

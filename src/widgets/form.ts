@@ -213,8 +213,8 @@ export class FormFiller {
     }
     if (this.#misses.size === 0) return;
     const missed = entries.filter((entry) => this.#misses.has(entry));
-    const lines = missed.map(
-      (entry) => `  ${quote(entry.name)}: ${this.#misses.get(entry)!.replaceAll("\n", "\n    ")}`,
+    const lines = [...Map.groupBy(missed, (entry) => this.#misses.get(entry)!)].map(
+      ([reason, alike]) => `  ${alike.map(({ name }) => quote(name)).join(", ")}: ${reason.replaceAll("\n", "\n    ")}`,
     );
     const empty = (await this.#emptyRequired(absent.length > 0)).map((name) => quote(name, 60));
     if (empty.length > 0) lines.push(`Required, and still empty: ${empty.join(", ")}`);

@@ -52,7 +52,7 @@ async function pickParts(field: PageElement, time: string): Promise<undefined> {
     const column = [...Map.groupBy(numbers, ({ left }) => left).values()].filter(isColumnOfTime)[index];
     const option = column?.find(({ label }) => Number(label) === Number(part));
     if (!option && index < 2)
-      throw new Error(`${world.progress.title}: it cannot be typed in, and does not offer ${time}`);
+      throw new Error(`${world.progress.title}: it did not take typing, and its pop-up does not offer ${time}`);
     if (option) await clickInCalendar(field, option.id);
   }
   const periods = hasPeriod ? (await readPopup(field)).options.filter(({ label }) => PERIOD.test(label)) : [];
@@ -91,9 +91,11 @@ export async function fillTime(
   const isInvalid = async (): Promise<boolean> => (await field.call("attribute", "aria-invalid")) === "true";
   const wasInvalid = await isInvalid();
   // A list of times may show its choice beside its input.
-  const readShown = async (): Promise<string | undefined> =>
-    (await typing.read()) ||
-    ((await ask(field, "readChoice"))?.values.find((each) => SHOWN_TIME.test(each)) ?? (await typing.read()));
+  const readShown = async (): Promise<string | undefined> => {
+    const typed = await typing.read();
+    const beside = typed === "" ? (await ask(field, "readChoice"))?.values : undefined;
+    return beside?.find((each) => SHOWN_TIME.test(each)) ?? typed;
+  };
   let hasParts = false;
   const widgetThat = (types: boolean): Widget<string> => ({
     ...typing,
@@ -109,10 +111,10 @@ export async function fillTime(
       const buttonId = types || isOpen(opened) ? undefined : (await ask(field, "beginPicking")).surfaceIds[1];
       if (buttonId !== undefined && (await clickOn(field.world.element(buttonId)))) opened = await readPopup(field);
       const { options } = opened;
-      hasParts = options.filter(({ label }) => label === "00").length > 0;
+      hasParts = options.some(({ label }) => label === "00");
       const listed = options.find(({ label }) => /^\d+:/.test(label) && keepsText(label, time, label));
       const isPicked = listed && (!types || time === written) && (await clickOn(field.world.element(listed.id)));
-      const obstacle = isPicked ? undefined : await (types ? retype(field, written) : pickParts(field, time));
+      const obstacle = isPicked ? undefined : await (types ? typing.write(written) : pickParts(field, time));
       if (obstacle || !field.world.canAnswer) return obstacle;
       const popup = await readPopup(field);
       const isExpanded = isOpen(popup) || (await field.call("attribute", "aria-expanded")) === "true";

@@ -201,7 +201,8 @@ function widgetOf(field: Element, text: string): WidgetKind | undefined {
   if ((!isInput || takesAnyText) && DAYS.test(text)) return "calendar";
   const isChoice = field.matches(`:is(${DROPDOWNS}):not(:read-write)`);
   const inner = isInput ? [] : fieldsIn(field);
-  const mayBePicker = isInput ? takesAnyText && (field.readOnly || field.closest(PICKERS)) : inner.length < 2;
+  const isPlain = isInput ? !field.readOnly : isCell;
+  const mayBePicker = (isInput ? takesAnyText : inner.length < 2) && (!isPlain || field.closest(PICKERS) !== null);
   if (mayBePicker && ISO_MONTH.test(text)) return "month";
   if (mayBePicker && ISO_DAY_AND_TIME.test(text)) return "dayAndTime";
   if (takesAnyText && isTyped(field) && !isChoice && isTimePicker(field, text)) return "time";

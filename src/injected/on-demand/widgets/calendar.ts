@@ -1,29 +1,31 @@
-// Reads a calendar by what it shows: a grid of the numbers from 1 to the month's last, under the name of a month.
-import { monthAsText } from "../../../core/shared/date-format.ts";
-import { findMonth, monthsNamed, tokensOf, withLatinDigits, yearOf } from "../../../core/shared/month-names.ts";
-import { normalize } from "../../../core/text.ts";
+// Reads the calendar that belongs to a field, and the field itself.
+import { monthsNamed, tokensOf, withLatinDigits, yearOf } from "../../../core/shared/month-names.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
-import { controlOf, invitesPointer } from "../../dom/states.ts";
-import { attribute, classesOf, flatContains, flatParent, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
-import { clipsContent, elementOver, isVisible, shownElements } from "../../dom/visibility.ts";
-import { drawnText, ownText } from "../../dom/visible-text.ts";
+import { controlOf } from "../../dom/states.ts";
+import { attribute, flatContains, focusedElement, selfAndAncestors } from "../../dom/tree.ts";
+import { clipsContent, isVisible, shownElements } from "../../dom/visibility.ts";
+import { ownText } from "../../dom/visible-text.ts";
 import { fieldOf, fieldsIn } from "../../input/fields.ts";
 import { dateAsAsked } from "../../input/fill.ts";
 import { hasFocus } from "../../input/forms.ts";
-import { boxOf, dialogAround, isConfirmation, isNear, looksDisabled, surfaceOf, layerOf } from "../popups.ts";
-
-export interface Arrow {
-  id: number;
-  direction: 1 | -1;
-  /** By its looks. What it really does is seen when it is clicked. */
-  isYear: boolean;
-}
+import { boxOf, dialogAround, isConfirmation, isNear, surfaceOf, layerOf } from "../popups.ts";
+import { type Arrow, arrowsIn, isClickable } from "./calendar-arrows.ts";
+import {
+  type Day,
+  describeDay,
+  findGrids,
+  languageOf,
+  markedDays,
+  monthOf,
+  targetOf,
+  wordsOf,
+} from "./calendar-days.ts";
 
 export interface Calendar {
   /** Those that are shown, each counted in months since the year 0. */
   months: number[];
   /** The wanted day, if its month is shown. */
-  day?: { id: number; isDisabled: boolean; isMarked: boolean };
+  day?: Day;
   /** It states which day is selected. */
   hasSelection: boolean;
   /** It is not a part of the page that stays. */
@@ -39,139 +41,10 @@ export interface Calendar {
 }
 
 const ABOUT_DATES = /(?<!up|vali|candi)date|calendar|picker|📅/i;
-const NAMED_ARROW = /(\b|_)(prev(ious)?|next)(\b|_)|^(?=.*(arrow|chevron)).*[-_](left|right)\b/i;
-const WIDEST_CELL_PX = 120;
 
 let shownBefore = new WeakSet<Element>();
 let popup: Element | undefined;
 const fieldsWithCalendar = new WeakSet<Element>();
-
-function languageOf(element: Element): string {
-  return element.closest("[lang]")?.getAttribute("lang") ?? "";
-}
-
-function middleOf(element: Element): number {
-  const { x, width } = element.getBoundingClientRect();
-  return x + width / 2;
-}
-
-/** The cells of each month, without the days of its neighbours and the numbers of weeks. */
-function findGrids(shown: Element[]): Element[][] {
-  const cells = shown.filter((each) => /^\p{Nd}{1,2}[日일.]?$/u.test(ownText(each)));
-  const numbers = cells.map((each) => parseInt(withLatinDigits(ownText(each))));
-  const runs: Element[][] = [];
-  numbers.forEach((number, index) => {
-    const run = runs.at(-1);
-    if (number === 1 && numbers.slice(index + 1, index + 3).includes(2) && numbers[index + 1] !== 1)
-      runs.push([cells[index]!]);
-    else if (run && number === run.length + 1 && numbers[index + 1] !== number) run.push(cells[index]!);
-  });
-  return runs.filter(
-    (run) =>
-      run.length >= 28 &&
-      run.length <= 31 &&
-      Math.abs(middleOf(run[9]!) - middleOf(run[16]!)) < 4 &&
-      middleOf(run[9]!) !== middleOf(run[10]!),
-  );
-}
-
-function wordsOf(element: Element): string {
-  if (element instanceof HTMLSelectElement) return element.selectedOptions[0]?.label ?? "";
-  return element instanceof HTMLInputElement ? element.value : ownText(element);
-}
-
-/** The month of a grid, and the element that holds both. */
-function monthOf(cells: Element[], shown: Element[], field: Element): { month: number; root: Element } | undefined {
-  const arounds = selfAndAncestors(cells[0])
-    .filter((each) => flatContains(each, cells.at(-1)))
-    .take(8)
-    .toArray();
-  const statedIn = (...names: string[]): number | undefined =>
-    selfAndAncestors(cells[14], 3)
-      .flatMap((each) => names.flatMap((name) => findMonth(attribute(each, name) ?? "", languageOf(each)) ?? []))
-      .next().value;
-  const stated = statedIn("aria-label", "title", "datetime");
-  const above = shown
-    .slice(0, shown.indexOf(cells[0]!))
-    .slice(-200)
-    .filter((each) => !flatContains(field, each) || flatContains(field, cells[0]));
-  for (const root of arounds) {
-    const words = above.filter((each) => flatContains(root, each)).map(wordsOf);
-    const month = findMonth(words.filter((word) => !/^\p{Nd}{1,2}$/u.test(word)).join(" "), languageOf(root));
-    if (month !== undefined) return { month: stated ?? month, root };
-  }
-  // What is not for people comes last, since it may count the months from 0.
-  const month = stated ?? statedIn("data-date", "data-day", "data-value");
-  return month === undefined ? undefined : { month, root: arounds[0]! };
-}
-
-function arrowOf(element: Element): Arrow | undefined {
-  const text = normalize(element.textContent);
-  const hints = [element, ...element.querySelectorAll("*")]
-    .slice(0, 3)
-    .flatMap((each) =>
-      ["aria-label", "title", "class", "data-testid", "data-action"].map((name) => attribute(each, name) ?? ""),
-    );
-  // Its name says more than its classes, of which some are only about layout.
-  const classes = hints.join(" ").replace(/(text|align|float|pull)-(left|right)|\S*:\S+|background/gi, "");
-  for (const hint of [`${hints[0]} ${hints[1]} ${text}`, classes, classes.replace(/left|right/gi, "")]) {
-    const isNext = /next|forward|later|[›>→»▶❯]|right/i.test(hint);
-    const isPrevious = /prev|back|earlier|[‹<←«◀❮]|left/i.test(hint);
-    if (isNext !== isPrevious)
-      return {
-        id: idOf(element),
-        direction: isNext ? 1 : -1,
-        isYear: /year|super|double|[«»]|<<|>>/i.test(`${hint} ${text}`) && !/month/i.test(hint),
-      };
-  }
-  return undefined;
-}
-
-function isClickable(element: Element): boolean {
-  return (
-    element.matches("button,a,[role=button]") ||
-    (invitesPointer(getComputedStyle(element)) && !invitesPointer(getComputedStyle(flatParent(element)!)))
-  );
-}
-
-/** A list of months or years has an arrow of its own. */
-function isDrawnSelect(element: Element): boolean {
-  return element.matches("[class*=select i]:has(input)") && element.clientWidth < WIDEST_CELL_PX;
-}
-
-function arrowsIn(root: Element, shown: Element[], cells: Element[]): Arrow[] {
-  const inside = shown.filter((each) => flatContains(root, each));
-  const boxes = cells.map((cell) => cell.getBoundingClientRect());
-  // The blank places of other months' days may be called "prev" and "next".
-  const isBlankDay = ({ left, right, bottom }: DOMRect): boolean =>
-    boxes.some((box) => box.left < right && box.right > left) && bottom > boxes[0]!.top;
-  const mayBeArrow = (each: Element): boolean =>
-    !each.ariaExpanded &&
-    !selfAndAncestors(each, 6).some(isDrawnSelect) &&
-    !(/day/i.test(classesOf(each)) && isBlankDay(each.getBoundingClientRect())) &&
-    !cells.some((cell) => flatContains(each, cell)) &&
-    !/\p{Nd}/u.test(drawnText(each));
-  const controls = inside.filter((each) => isClickable(each) && mayBeArrow(each));
-  // An arrow may have no role, and keep the plain cursor.
-  for (const each of inside.filter((each) => NAMED_ARROW.test(attribute(each, "class") ?? "") && mayBeArrow(each)))
-    if (!controls.some((other) => flatContains(other, each) || flatContains(each, other))) controls.push(each);
-  const icons = controls.filter((each) => !/\p{L}/u.test(drawnText(each))).sort((a, b) => middleOf(a) - middleOf(b));
-  // Two months may have four each, of which the inner ones do not turn past the other month.
-  const wordless = icons.length === 8 ? icons.toSpliced(2, 4) : icons;
-  const named = (among: Element[]): Arrow[] => among.flatMap((each) => arrowOf(each) ?? []);
-  const half = wordless.length / 2;
-  const placed = wordless.map((each, at): Arrow => ({ id: idOf(each), direction: at < half ? -1 : 1, isYear: false }));
-  // The classes of a button with words may say "next" by chance.
-  const goBothWays = new Set(named(wordless).map(({ direction }) => direction)).size === 2;
-  let arrows = named(goBothWays ? wordless : controls);
-  const isInPlace = ({ id, direction }: Arrow): boolean =>
-    placed.some((at) => at.id === id && at.direction === direction);
-  if (!goBothWays && (half === 1 || half === 2) && arrows.every(isInPlace)) arrows = placed;
-  // If all look alike, as a lone « and » do, only the outer two of four turn the year.
-  if (new Set(arrows.map(({ isYear }) => isYear)).size === 1)
-    arrows = arrows.map((arrow, index, { length }) => ({ ...arrow, isYear: length === 4 && index % 3 === 0 }));
-  return arrows.filter(({ id }) => !looksDisabled(elementOf(id)));
-}
 
 function stackOf(grids: Element[][]): Calendar["stack"] {
   const tops = grids.map(([first]) => first!.getBoundingClientRect().top);
@@ -230,30 +103,6 @@ export function readRange(fieldId: number, levels = 4): { isEnd: boolean; otherI
   const index = inputs?.length === 2 ? inputs.findIndex((input) => input === field) : -1;
   const other = index === -1 ? undefined : inputs![1 - index];
   return other ? { isEnd: index === 1, otherId: idOf(other), otherText: other.value } : null;
-}
-
-/** A cell may be drawn over its own text, which then lets the pointer through as a disabled one does. */
-function targetOf(text: Element): Element {
-  const isCell = (each: Element): boolean => each === elementOver(text) && each.clientWidth < WIDEST_CELL_PX;
-  return selfAndAncestors(text, 3).find(isCell) ?? text;
-}
-
-function partsOfDay(cell: Element, otherCell: Element): Element[] {
-  return [...selfAndAncestors(cell, 3)].filter((each) => !flatContains(each, otherCell));
-}
-
-function isChosenDay(part: Element): boolean {
-  const isStated = part.matches("[aria-selected=true],[aria-pressed=true],[data-selected]:not([data-selected=false])");
-  return isStated || /(^|[\s_-])(selected|highlight)(?!\w)/i.test(classesOf(part));
-}
-
-function describeDay(cell: Element, otherCell: Element): Calendar["day"] {
-  const parts = partsOfDay(cell, otherCell);
-  return {
-    id: idOf(targetOf(cell)),
-    isDisabled: !parts.some((each) => each.ariaDisabled === "false") && parts.some(looksDisabled),
-    isMarked: parts.some((each) => each.matches("[aria-selected=true],[class*=start i],[class*=selected i]")),
-  };
 }
 
 /** A calendar that stays in the page is another field's if words stand between the two. */
@@ -371,26 +220,6 @@ export function waysToType(fieldId: number, isoDate: string): string[] {
   const name = new Date(isoDate).toLocaleString("en", { month: "short", timeZone: "UTC" });
   const unambiguous = [isoDate, `${day} ${name} ${year}`, `${name} ${day}, ${year}`, `${day}.${month}.${year}`];
   return stated ? [stated] : [...unambiguous, ...(isMonthFirst ? slashed : slashed.reverse())];
-}
-
-/** Undefined unless the field is itself a calendar, which has no text but its marks. */
-function markedDays(field: Element): string[] | undefined {
-  const shown = shownElements(field);
-  const grids = findGrids(shown).filter(([first]) => !layerOf(first!, field));
-  if (
-    grids.length === 0 ||
-    fieldsIn(field).some((each) => each.matches(":is([type=text],input:not([type])):not([aria-haspopup=listbox])"))
-  )
-    return undefined;
-  const days = grids.flatMap((cells) => {
-    const month = monthOf(cells, shown, field)?.month ?? 0;
-    const isMarked = (cell: Element, at: number): boolean =>
-      partsOfDay(cell, cells[at === 0 ? 1 : 0]!).some(isChosenDay);
-    return cells.flatMap((cell, at) =>
-      isMarked(cell, at) ? `${monthAsText(month)}-${String(at + 1).padStart(2, "0")}` : [],
-    );
-  });
-  return days.length > 2 ? [days[0]!, days.at(-1)!] : days;
 }
 
 export function shownDate(fieldId: number): string {
