@@ -3,7 +3,7 @@ import { DomCache } from "../../dom/cache.ts";
 import { elementOf, idOf } from "../../dom/registry.ts";
 import { checkedState, controlOf } from "../../dom/states.ts";
 import { attribute, flatContains, selfAndAncestors } from "../../dom/tree.ts";
-import { isClippedAway, isVisible, shownElements } from "../../dom/visibility.ts";
+import { floats, isClippedAway, isVisible, shownElements } from "../../dom/visibility.ts";
 import { drawnText } from "../../dom/visible-text.ts";
 import { ratingOf, starsOf } from "../rating.ts";
 
@@ -26,11 +26,13 @@ function readRadios(element: Element, cache: DomCache): Rating | null {
   const numberOf = (radio: Element): unknown =>
     /\d+(\.\d+)?/.exec(computeName(cache, radio, true))?.[0] ?? attribute(radio, "value") ?? radio.ariaPosInSet;
   const values = radios.map((each) => Number(numberOf(each) ?? NaN));
-  if (new Set(values).size < values.length) return null;
-  if (values.some(Number.isNaN)) return null;
+  if (new Set(values).size < values.length || values.some(Number.isNaN)) return null;
   const stars = radios.map((radio, at) => {
     const clipped = selfAndAncestors(radio, 2).toArray().findLast(isClippedAway);
-    const face = cache.labels(radio).find(isVisible) ?? clipped?.parentElement ?? radio;
+    const label = cache.labels(radio).find(isVisible);
+    // A transparent radio button may lie over its label.
+    const isOnTop = label && isVisible(radio) && !clipped && floats(radio) && radio.clientWidth * 2 > label.clientWidth;
+    const face = isOnTop ? radio : (label ?? clipped?.parentElement ?? radio);
     return { value: values[at]!, id: idOf(face) };
   });
   // Some mark all up to the value as checked.
