@@ -2,7 +2,7 @@
 import { type Blocked, isBlocked } from "../core/blocked.ts";
 import { isError, kindOf, messageOf, WrongGuessError } from "../core/errors.ts";
 import type { Progress } from "../core/progress.ts";
-import { ISO_DATE } from "../core/shared/date-format.ts";
+import { ISO_DATE, ISO_MONTH } from "../core/shared/date-format.ts";
 import { keepsText } from "../core/shared/same-text.ts";
 import { isRegExp, plural, quote } from "../core/text.ts";
 import type { FormControl } from "../injected/on-demand/widgets/form.ts";
@@ -29,7 +29,7 @@ interface Done {
   value: string | null;
 }
 
-const DAY_OR_TIME = /^(\d{4}-\d\d-\d\d|\d{4}-(0[1-9]|1[0-2])$|\d\d?:\d\d)/;
+const DAY_OR_TIME = /^(\d{4}-\d\d-\d\d|\d\d?:\d\d)/;
 const FILE_PATH = /^(\.{0,2}\/|~\/).*\.\w{1,5}$/;
 const SETTLE_MS = 2000;
 
@@ -55,7 +55,7 @@ function verbFor({ kind }: FormControl, value: unknown): Verb {
   if (typeof value === "boolean") return "setChecked";
   if (kind === "file" || isFile) return "setInputFiles";
   if (Array.isArray(value) || isRegExp(value) || kind === "select" || kind === "group") return "selectOption";
-  const isLabel = typeof value === "string" && !DAY_OR_TIME.test(value) && value !== "";
+  const isLabel = typeof value === "string" && !DAY_OR_TIME.test(value) && !ISO_MONTH.test(value) && value !== "";
   return isLabel && /choice|suggesting/.test(kind) ? "selectOption" : "fill";
 }
 

@@ -127,8 +127,11 @@ export async function describePage(world: World, request: LookRequest): Promise<
     ? "No changes since the last look, which was cut: raise maxChars."
     : "No changes since the last look.";
   const blocked = outline.nodes.filter((node, index) => !isReachable(node, index));
+  const values = membersIn(lines).flatMap(({ role, states }) =>
+    role === "textbox" && states?.value ? `${states.value}` : [],
+  );
   // A form is what the script has come for.
-  const isForm = membersIn(lines).some(({ role, states }) => role === "textbox" && states?.value);
+  const isForm = values.length > 0;
   const head = [
     await pageLine(world, outline, maxChars),
     ...news,
@@ -150,9 +153,7 @@ export async function describePage(world: World, request: LookRequest): Promise<
     document: now.document,
     url: tab.url,
     errors,
-    values: membersIn(lines)
-      .flatMap(({ role, states }) => (role === "textbox" && states?.value ? `${states.value}` : []))
-      .slice(0, MOST_VALUES),
+    values: values.slice(0, MOST_VALUES),
     maxChars: Math.min(maxChars, Number.MAX_SAFE_INTEGER),
     isCut: isCut || staysCut || (isDiff && seen!.isCut),
     page: seen?.page,

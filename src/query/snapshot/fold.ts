@@ -103,9 +103,11 @@ function foldRun(run: Line[][]): Line[] {
 }
 
 /** A list that a form has just added to is read for the new row. A text that many rows have does not tell it. */
-export function markEntered(lines: Line[], texts: Iterable<string>): void {
+export function markEntered(lines: Line[], texts: string[]): void {
+  if (texts.length === 0) return;
+  const names = lines.map((line) => namesIn([line]));
   for (const text of new Set(texts)) {
-    const hits = lines.filter((line) => namesIn([line]).includes(text));
+    const hits = lines.filter((_, at) => names[at]!.includes(text));
     if (hits.length <= MOST_EXCEPTIONS) for (const { node } of hits) node.isEntered = true;
   }
 }

@@ -151,13 +151,14 @@ function foldFormatting(lines: Line[]): Line[] {
 function foldFooter(lines: Line[]): Line[] {
   return blocksOf(lines).flatMap((block) => {
     const [first, ...rest] = block as [Line, ...Line[]];
-    const links = membersIn(rest).filter(({ role, name }) => role === "link" && name);
-    const isOnlyLinks = membersIn(rest).every(
+    if (first.node.role !== "contentinfo" || first.sign) return block;
+    const members = membersIn(rest);
+    const links = members.filter(({ role, name }) => role === "link" && name);
+    const isOnlyLinks = members.every(
       ({ role, id, unread }) =>
         (role === "link" && !unread) || (id === undefined && !unread && !/^(alert|status)$/.test(role)),
     );
-    if (first.node.role !== "contentinfo" || first.sign || links.length < FEWEST_FOOTER_LINKS || !isOnlyLinks)
-      return block;
+    if (links.length < FEWEST_FOOTER_LINKS || !isOnlyLinks) return block;
     const written = `contentinfo: … ${plural(rest.length, "line")}, with ${links.length} links from ${quoted(links[0]!.name!)} to ${quoted(links.at(-1)!.name!)}`;
     return { depth: first.depth, node: { role: "text", inView: first.node.inView }, written, standsFor: block };
   });
